@@ -1,0 +1,69 @@
+/**
+ * The widget's routes, under /api/portals/:portal. Each needs `Authorization: Bearer TOKEN`, where the token
+ * is 32 to 128 random characters of [A-Za-z0-9_-] that the browser made and keeps.
+ *
+ *   POST /chats                       { id? } → Snapshot. That chat, made if it is new; without an id, the latest.
+ *   POST /chats/:id/commands          Command → Receipt
+ *   GET  /chats/:id/events?after&tab  server-sent events, each a ChatEvent as JSON, and a comment every 15 s
+ *   GET  /chats/:id/entries?before    → EntryPage
+ *   GET  /chats/:id/tools?tab         → ToolGroup[]
+ *
+ * A browser has six HTTP/1.1 connections to a host, so the server keeps few streams for each. It ends the oldest
+ * with an event named `poll`. That tab then asks with `&once`, which sends what is new and ends, until the
+ * visitor returns to it.
+ *
+ * Open to any origin, for the bridge to learn why its frame stays silent:
+ *
+ *   GET  /embedding?origin            → { problem?: string }
+ */
+import type { ToolFacts, Unavailable } from './policy.ts'
+import type { Execution, Mode } from './settings.ts'
+
+/** Written into the page at /widget/:portal, as JSON in `<script type="application/json" id="portal">`. */
+export interface PortalView {
+  key: string
+  /** The heading of the chat. */
+  title?: string
+  /** A CSS hex colour. */
+  accent?: string
+  origins: string[]
+  /** What the visitor may choose from. */
+  modes: Mode[]
+  executions: Execution[]
+  /** Whether the agent can set timers. */
+  timers: boolean
+}
+
+export interface ToolListing extends ToolFacts {
+  title: string
+  description: string
+}
+
+/** The tools of one source, or of the page. Capabilities cannot be switched, and are not listed. */
+export interface ToolGroup {
+  key: string
+  /** Left out for the page's group, whose title is in the catalogue. */
+  title?: string
+  unavailable?: Unavailable
+  tools: ToolListing[]
+}
+
+export const errorStatus = {
+  'bad-request': 400,
+  unauthorized: 401,
+  forbidden: 403,
+  'not-found': 404,
+  /** The call or timer has been answered, has ended or has fired. */
+  'too-late': 409,
+  'too-large': 413,
+  /** Corrected arguments do not fit the tool's schema; the card stays open. */
+  'bad-arguments': 422,
+  'too-many': 429,
+  internal: 500,
+} as const
+export type ErrorCode = keyof typeof errorStatus
+
+/** The body of every refusal. `message` is for developers; visitors read the catalogue's text for `code`. */
+export interface ErrorBody {
+  error: { code: ErrorCode; message: string; fields?: string[] }
+}

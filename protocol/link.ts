@@ -1,0 +1,70 @@
+/**
+ * The bridge and the widget meet in two messages, and from then on speak only over a private port:
+ *
+ *   1. The widget posts `hello` to its parent.
+ *   2. The bridge checks that it came from its own frame and the server's origin, and answers `port` with a MessagePort.
+ *   3. The widget checks that this came from its parent and one of the portal's origins.
+ *
+ * Each side then exposes its interface on that port.
+ */
+import type { Call, JsonObject } from './chat.ts'
+import type { Inspection, PageOutcome, PageReport } from './commands.ts'
+
+export const hello = 'pagehand:hello'
+export const port = 'pagehand:port'
+
+/** What the widget needs of its host before it starts. */
+export interface Host {
+  /** Names this browser tab, across its page loads. */
+  tab: string
+  open: boolean
+  /** A BCP 47 tag. */
+  language: string
+  /** Wins over the portal's accent. */
+  color?: string
+}
+
+export interface PageCall {
+  /** Unique across chats. */
+  key: string
+  name: string
+  input: JsonObject
+}
+
+export interface WidgetStatus {
+  unread: number
+  /** A run or a timer is pending, so the next page should wake the frame. */
+  active: boolean
+}
+
+/** What the site's `call` listeners hear whenever a call's state changes. */
+export type CallNotice = Pick<Call, 'id' | 'tool' | 'class' | 'state'>
+
+/** Offered to the widget. Nothing here rejects because of the site's code. */
+export interface BridgeApi {
+  host(): Host
+  page(): PageReport
+  inspect(call: PageCall): Promise<Inspection>
+  /** Runs a claimed call if the page is still at `url`, and resolves once the page has settled. */
+  run(call: PageCall, claim: { url: string; timeoutMs: number }): Promise<PageOutcome>
+  abort(key: string): void
+  /** How a call ended that an earlier page of this tab had claimed. Resolves once this page has settled. */
+  recover(key: string): Promise<PageOutcome>
+  close(): void
+  status(status: WidgetStatus): void
+  notify(call: CallNotice): void
+  warn(message: string): void
+  /** For a frame whose own storage is blocked: keeps `token` unless one is kept already, and returns the one kept. */
+  keepToken(token: string): string
+}
+
+/** Offered to the bridge. By design, nothing here approves a call or changes a setting. */
+export interface WidgetApi {
+  /** `focus` is false when the chat reopens by itself after a page load. */
+  setOpen(open: boolean, focus: boolean): void
+  send(text: string): void
+  /** The address, the context or the set of tools has changed. */
+  pageChanged(): void
+  /** Forgets the visitor, and all that the browser keeps for them. */
+  reset(): Promise<void>
+}

@@ -5,13 +5,26 @@
  *   2. The bridge checks that it came from its own frame and the server's origin, and answers `port` with a MessagePort.
  *   3. The widget checks that this came from its parent and one of the portal's origins.
  *
- * Each side then exposes its interface on that port.
+ * Each side then guards that port, and exposes its interface on it.
  */
 import type { Call, JsonObject } from './chat.ts'
 import type { Inspection, PageOutcome, PageReport } from './commands.ts'
 
 export const hello = 'pagehand:hello'
 export const port = 'pagehand:port'
+
+/**
+ * Comlink follows any property path, to read, write or construct, and `send.constructor` is `Function`.
+ * Called before `expose` and `wrap`, this lets through only answers, and calls to `api`'s own methods.
+ */
+export function guard(link: MessagePort, api: object) {
+  link.addEventListener('message', (event) => {
+    const { type, path, argumentList } = event.data ?? {}
+    const isAnswer = (type === 'RAW' || type === 'HANDLER') && !argumentList
+    const isCall = type === 'APPLY' && Array.isArray(path) && path.length === 1 && Object.hasOwn(api, path[0])
+    if (!isAnswer && !isCall) event.stopImmediatePropagation()
+  })
+}
 
 /** What the widget needs of its host before it starts. */
 export interface Host {
@@ -22,6 +35,8 @@ export interface Host {
   language: string
   /** Wins over the portal's accent. */
   color?: string
+  /** The chat is a part of the page, so it cannot be closed. */
+  inline?: boolean
 }
 
 export interface PageCall {

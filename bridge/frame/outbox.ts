@@ -1,0 +1,36 @@
+import type { Widget } from './handshake.ts'
+
+/**
+ * Holds what the site asks of the widget until there is one, and keeps it in order,
+ * so that no message is sent as a visitor who is being forgotten.
+ */
+export function createOutbox(signal: AbortSignal) {
+  let widget: Widget | undefined
+  let announce = () => {}
+  const nextChange = () =>
+    new Promise<void>((resolve) => {
+      announce = resolve
+    })
+  /** Resolves when a widget comes or the frame goes. A call to the widget before it will never be answered. */
+  let change = nextChange()
+  let queue: Promise<unknown> = change
+
+  signal.addEventListener('abort', () => {
+    widget = undefined
+    announce()
+  })
+
+  return {
+    link(next: Widget) {
+      widget = next
+      announce()
+      change = nextChange()
+    },
+    async post(task: (widget: Widget) => unknown) {
+      queue = queue
+        .then(() => widget && Promise.race([task(widget), change]))
+        .catch((error) => console.error('Pagehand:', error))
+      await queue
+    },
+  }
+}

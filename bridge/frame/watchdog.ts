@@ -1,0 +1,57 @@
+import type { PagehandOptions } from '../api.ts'
+
+/** In milliseconds. */
+const patience = { load: 20_000, hello: 500, slowHello: 4_000, diagnosis: 3_000 }
+
+/**
+ * A browser does not tell a page why a frame was refused, so when the frame stays silent this asks the server.
+ * Returns the function to call when the widget has spoken.
+ */
+export function watchSilence(
+  iframe: HTMLIFrameElement,
+  options: PagehandOptions,
+  fail: (problem: string) => void,
+  signal: AbortSignal,
+) {
+  let loads = 0
+  let links = 0
+  let timer = setTimeout(investigate, patience.load)
+  // A frame that reloads has to speak again.
+  const isSilent = () => iframe.isConnected && links < Math.max(loads, 1)
+
+  function after(ms: number, next: () => void) {
+    clearTimeout(timer)
+    if (!signal.aborted) timer = setTimeout(next, ms)
+  }
+
+  async function investigate() {
+    if (!isSilent()) return
+    const problem = await askServer(options)
+    after(problem ? 0 : patience.slowHello, () => {
+      if (isSilent()) fail(problem ?? `${iframe.src} did not answer. Is the server up, and does frame-src allow it?`)
+    })
+  }
+
+  iframe.addEventListener('load', () => {
+    loads++
+    after(patience.hello, investigate)
+  })
+  signal.addEventListener('abort', () => clearTimeout(timer))
+  return () => {
+    links++
+  }
+}
+
+async function askServer({ server, portal }: PagehandOptions): Promise<string | undefined> {
+  const query = new URLSearchParams({ origin: location.origin })
+  try {
+    const response = await fetch(`${server}/api/portals/${encodeURIComponent(portal)}/embedding?${query}`, {
+      credentials: 'omit',
+      referrerPolicy: 'origin',
+      signal: AbortSignal.timeout(patience.diagnosis),
+    })
+    return (await response.json()).problem
+  } catch {
+    // The server is down, or connect-src does not allow it.
+  }
+}

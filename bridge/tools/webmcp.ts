@@ -1,0 +1,58 @@
+import type { ToolDefinition } from '../api.ts'
+import type { Shell, Tool } from '../shell.ts'
+
+interface Entry extends Pick<ToolDefinition, 'name' | 'title' | 'description' | 'inputSchema' | 'annotations'> {
+  window?: Window
+}
+
+interface ModelContext extends EventTarget {
+  getTools(): Promise<Entry[]>
+  executeTool(tool: Entry, input: object, options: { signal: AbortSignal }): Promise<string | null>
+}
+
+/** Lists the tools on `document.modelContext`, native or polyfilled. */
+export function webMcpTools(shell: Shell, changed: () => void, signal: AbortSignal) {
+  const warned = new Set<string>()
+  const skip = (error: unknown) => {
+    if (!warned.has(`${error}`)) console.warn('Pagehand: left out of the WebMCP tools:', error)
+    warned.add(`${error}`)
+    return []
+  }
+
+  return async (): Promise<Tool[]> => {
+    // Looked up each time, because a polyfill may arrive late.
+    const context = (document as { modelContext?: ModelContext }).modelContext
+    if (!context) return []
+    try {
+      context.addEventListener('toolchange', changed, { signal })
+      // Those of embedded frames are not the site's own.
+      const entries = (await context.getTools()).filter((entry) => (entry.window ?? window) === window)
+      return entries.flatMap((entry) => {
+        try {
+          return shell.defineTool(toDefinition(context, entry))
+        } catch (error) {
+          return skip(error)
+        }
+      })
+    } catch (error) {
+      return skip(error)
+    }
+  }
+}
+
+function toDefinition(context: ModelContext, entry: Entry): ToolDefinition<unknown> {
+  return {
+    ...entry,
+    title: entry.title || undefined,
+    async execute(input, { signal }) {
+      // Browsers take an object and polyfills parse a JSON string. This is both: trying one after the other could run a tool twice.
+      const either = Object.assign(Object.create({ [Symbol.toPrimitive]: () => JSON.stringify(input) }), input)
+      const answer = await context.executeTool(entry, either, { signal })
+      try {
+        return JSON.parse(answer ?? 'null')
+      } catch {
+        return answer
+      }
+    },
+  }
+}

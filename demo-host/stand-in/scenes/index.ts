@@ -1,0 +1,13 @@
+import { orderScenes } from './orders.ts'
+import { reminderScenes } from './reminders.ts'
+import { shopScenes } from './shop.ts'
+
+const topics = { Orders: orderScenes, Shop: shopScenes, Reminders: reminderScenes }
+
+/** Where several scenes hear a message, the last one plays: list the general before the particular. */
+export const scenes = Object.values(topics).flat()
+
+export const prompts = Object.entries(topics).map(([topic, scenes]) => ({
+  topic,
+  prompts: scenes.map(({ prompt }) => prompt),
+}))

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { esbuildPlugin } from '@web/dev-server-esbuild'
 import { chromeLauncher } from '@web/test-runner-chrome'
 import puppeteer from 'puppeteer-core'
+import { hostPages, standInServer } from './bridge/support/servers.js'
 import { chromiumArgs, findChromium, findFirefox } from './support/browsers.ts'
 
 const root = join(import.meta.dirname, '..')
@@ -46,7 +47,9 @@ export default {
   testsStartTimeout: 60_000,
   testsFinishTimeout: 300_000,
   testFramework: { config: { timeout: 15_000 } },
+  middleware: [hostPages],
   plugins: [
+    standInServer,
     mockServiceWorker,
     cssImports,
     esbuildPlugin({ ts: true, tsx: true, target: 'esnext', tsconfig: join(root, 'tsconfig.json') }),

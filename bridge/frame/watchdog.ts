@@ -36,6 +36,15 @@ export function watchSilence(
     loads++
     after(patience.hello, investigate)
   })
+  // Firefox fires no `load` for a frame that the page's own policy blocks.
+  addEventListener(
+    'securitypolicyviolation',
+    ({ blockedURI, disposition }) => {
+      if (disposition === 'enforce' && blockedURI.startsWith(new URL(iframe.src).origin) && !loads)
+        after(0, investigate)
+    },
+    { signal },
+  )
   signal.addEventListener('abort', () => clearTimeout(timer))
   return () => {
     links++

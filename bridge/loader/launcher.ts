@@ -7,7 +7,7 @@ const bubble = 'M6 2h12a5 5 0 0 1 5 5v7a5 5 0 0 1-5 5h-7l-5 4v-4a5 5 0 0 1-5-5V7
 
 /** Built without markup or style attributes, which Trusted Types and a strict CSP forbid. */
 export function createLauncher(options: PagehandOptions, texts: Texts, signal: AbortSignal) {
-  const { color = '#2456d6', offsetX = 20, offsetY = 20, zIndex = 2147483000, container } = options
+  const { color = '#2f55d4', offsetX = 20, offsetY = 20, zIndex = 2147483000, container } = options
   const host = document.createElement('pagehand-chat')
   const root = host.attachShadow({ mode: 'open' })
   const sheet = new CSSStyleSheet()

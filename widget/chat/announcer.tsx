@@ -1,0 +1,38 @@
+import { useEffect, useRef } from 'preact/hooks'
+import type { Entry } from '../../protocol/chat.ts'
+import { t } from '../locales/text.ts'
+import type { Chat } from '../state/chat.ts'
+import { outcomeOf, titleOf } from './call-words.ts'
+
+/** Tells a screen reader of each finished thing once. The log itself is silent, or it would speak word by word. */
+export function Announcer({ chat }: { chat: Chat }) {
+  const region = useRef<HTMLDivElement>(null)
+
+  useEffect(
+    () =>
+      chat.onChange((entry) => {
+        const words = wordsFor(entry)
+        if (words && region.current) announce(words, region.current)
+      }),
+    [chat],
+  )
+
+  return <div ref={region} class="unseen" aria-live="polite" />
+}
+
+function announce(words: string, region: HTMLElement & { ariaNotify?(words: string): void }) {
+  if (region.ariaNotify) return region.ariaNotify(words)
+  const line = Object.assign(document.createElement('p'), { textContent: words })
+  region.append(line)
+  setTimeout(() => line.remove(), 5_000)
+}
+
+function wordsFor(entry: Entry) {
+  if (entry.kind === 'wake') return t('chat.wake', { title: entry.title })
+  if (entry.kind === 'reply' && entry.state === 'done') return entry.text.replace(/\]\(\S*\)|[[*#`|~]|-{3,}/g, '')
+  if (entry.kind !== 'call') return
+  const title = titleOf(entry)
+  if (entry.state === 'asking') return entry.runsIn === 'visitor' ? title : t('card.needed', { title })
+  const why = outcomeOf(entry)
+  if (why || entry.state === 'failed') return `${title}: ${t(`call.${entry.state}`)}. ${why}`
+}

@@ -1,0 +1,53 @@
+import { useSignal } from '@preact/signals'
+import { useLayoutEffect, useRef } from 'preact/hooks'
+
+/** Fractional zoom keeps the end from ever being reached exactly. */
+const slack = 4
+
+/**
+ * Keeps the end of a growing log in view until the visitor scrolls up, and keeps their place when
+ * older entries go in above. Sizes are read after the browser's own layout, so streaming forces none.
+ */
+export function useFollowing(firstEntry: number | undefined) {
+  const scroller = useRef<HTMLDivElement>(null)
+  const following = useSignal(true)
+  const place = useRef({ top: 0, fromEnd: 0 })
+
+  function follow() {
+    following.value = true
+    scroller.current?.scrollTo(0, scroller.current.scrollHeight)
+  }
+
+  useLayoutEffect(() => {
+    const log = scroller.current
+    if (!log?.firstElementChild) return
+
+    const remember = () => {
+      place.current = { top: log.scrollTop, fromEnd: log.scrollHeight - log.scrollTop }
+    }
+    const onScroll = () => {
+      // The echo of following, or a closed frame.
+      if (log.scrollTop === place.current.top || log.clientHeight === 0) return
+      const wentUp = log.scrollTop < place.current.top
+      remember()
+      if (place.current.fromEnd - log.clientHeight <= slack) following.value = true
+      else if (wentUp) following.value = false
+    }
+    const observer = new ResizeObserver(() => {
+      onScroll()
+      if (following.value) log.scrollTop = log.scrollHeight
+      remember()
+    })
+    observer.observe(log)
+    observer.observe(log.firstElementChild)
+    log.addEventListener('scroll', onScroll)
+    return () => observer.disconnect()
+  }, [following])
+
+  useLayoutEffect(() => {
+    const log = scroller.current
+    if (log && firstEntry && !following.peek()) log.scrollTop = log.scrollHeight - place.current.fromEnd
+  }, [firstEntry, following])
+
+  return { scroller, following, follow }
+}

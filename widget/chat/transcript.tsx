@@ -1,0 +1,67 @@
+import { useLayoutEffect } from 'preact/hooks'
+import { t } from '../locales/text.ts'
+import type { Session } from '../state/session.ts'
+import { Empty } from '../ui/empty.tsx'
+import { focusChat } from '../ui/focus.ts'
+import { IconButton } from '../ui/icon.tsx'
+import { Activity } from './activity.tsx'
+import { Bubble, EntryView } from './entry.tsx'
+import { useFollowing } from './scroll.ts'
+import './transcript.css'
+
+/** How near the top, in pixels, the older entries are fetched unasked. */
+const nearTop = 300
+
+export function Transcript({ session, covered }: { session: Session; covered: boolean }) {
+  const { chat, outbox } = session
+  const entries = chat.entries.value
+  const unsent = outbox.unsent.value
+  const { scroller, following, follow } = useFollowing(entries[0]?.id)
+
+  // Whoever has just written wants to see it.
+  const justWritten = unsent.at(-1)
+  useLayoutEffect(() => {
+    if (justWritten) following.value = true
+  }, [justWritten, following])
+
+  function onScroll() {
+    if (!following.value && (scroller.current?.scrollTop ?? 0) < nearTop) void chat.loadOlder()
+  }
+
+  function jump() {
+    follow()
+    focusChat()
+  }
+
+  return (
+    <div class="transcript">
+      <div
+        id="log"
+        ref={scroller}
+        role="log"
+        aria-live="off"
+        aria-label={t('chat.log')}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        tabIndex={0}
+        onScroll={onScroll}
+      >
+        <div class="entries">
+          {chat.hasOlder.value && (
+            <button type="button" class="link older" onClick={chat.loadOlder}>
+              {t('chat.older')}
+            </button>
+          )}
+          {entries.map((entry) => (
+            <EntryView key={entry.id} entry={entry} session={session} covered={covered} />
+          ))}
+          {unsent.map(({ id, text }) => (
+            <Bubble key={id} text={text} waiting={!session.reachable.value} />
+          ))}
+          <Activity session={session} />
+        </div>
+      </div>
+      {chat.head.value && entries.length + unsent.length === 0 && <Empty icon="chat" text="chat.empty" />}
+      {!following.value && <IconButton class="latest" icon="down" label={t('chat.latest')} onClick={jump} />}
+    </div>
+  )
+}

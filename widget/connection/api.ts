@@ -1,0 +1,58 @@
+import { signal } from '@preact/signals'
+import type { ErrorBody } from '../../protocol/http.ts'
+import { backoff, pause } from './backoff.ts'
+
+export type Refused = ErrorBody['error']
+export type Answer<T> = { value: T; refused?: undefined } | { value?: undefined; refused: Refused }
+export type Api = ReturnType<typeof createApi>
+
+const timeoutMs = 20_000
+
+/** The server's routes for one visitor, until `ended` aborts. */
+export function createApi(portal: string, token: string, ended: AbortSignal) {
+  const reachable = signal(true)
+
+  const open = (path: string, signal: AbortSignal, body?: object) =>
+    fetch(`/api/portals/${encodeURIComponent(portal)}${path}`, {
+      method: body ? 'POST' : 'GET',
+      headers: { authorization: `Bearer ${token}`, ...(body && { 'content-type': 'application/json' }) },
+      body: body && JSON.stringify(body),
+      cache: 'no-store',
+      signal,
+    })
+
+  async function attempt<T>(path: string, body?: object): Promise<Answer<T> | undefined> {
+    try {
+      const response = await open(path, AbortSignal.any([ended, AbortSignal.timeout(timeoutMs)]), body)
+      if (response.ok) return { value: await response.json() }
+      if (response.status < 500 && response.status !== 408) return { refused: await refusalOf(response) }
+    } catch {
+      // A network fault, like a 5xx, is no answer.
+    }
+  }
+
+  /**
+   * Asks until the server answers, or refuses in a way that `waitOut` does not expect to pass.
+   * After the end it never settles, so that nothing is done for a visitor who has been forgotten.
+   */
+  async function request<T>(path: string, body?: object, waitOut?: (refused: Refused) => boolean): Promise<Answer<T>> {
+    for (let failures = 0; !ended.aborted; failures++) {
+      const answer = await attempt<T>(path, body)
+      const isFinal = answer !== undefined && !(answer.refused && waitOut?.(answer.refused))
+      reachable.value = isFinal
+      if (isFinal && !ended.aborted) return answer
+      await pause(backoff(failures), ended)
+    }
+    return new Promise(() => {})
+  }
+
+  return { reachable, ended, open, request }
+}
+
+/** A proxy in front of the server refuses in words of its own. */
+async function refusalOf(response: Response): Promise<Refused> {
+  const { status } = response
+  const body: Partial<ErrorBody> | undefined = await response.json().catch(() => undefined)
+  if (body?.error?.code) return body.error
+  return { code: status === 429 ? 'too-many' : status === 413 ? 'too-large' : 'bad-request', message: `HTTP ${status}` }
+}

@@ -1,0 +1,78 @@
+import { createParser } from 'eventsource-parser'
+import type { ChatEvent } from '../../protocol/events.ts'
+import type { Api } from './api.ts'
+import { backoff, pause } from './backoff.ts'
+
+/** Two missed heartbeats and some slack. */
+const silenceMs = 35_000
+const pollMs = 1_500
+
+interface Follower {
+  /** The stream's address, from the last change that was seen. */
+  path(): string
+  onEvent(event: ChatEvent): void
+  /** The server no longer knows the chat. */
+  onGone(): void
+}
+
+/** Follows a chat's events for as long as the api lasts, through every kind of interruption. */
+export async function follow(api: Api, { path, onEvent, onGone }: Follower) {
+  let turn = new AbortController()
+  let polling = false
+  let frozen = false
+  let failures = 0
+
+  function onReturn() {
+    if (!polling || document.hidden) return
+    polling = false
+    turn.abort()
+  }
+
+  // An open request would keep the host's page out of the back/forward cache, and is dead after it.
+  function onTransition({ type }: Event) {
+    if (frozen === (type === 'pagehide')) return
+    frozen = !frozen
+    turn.abort()
+  }
+
+  const listening = { signal: api.ended }
+  for (const type of ['visibilitychange', 'focus', 'pointerdown']) addEventListener(type, onReturn, listening)
+  for (const type of ['pagehide', 'pageshow']) addEventListener(type, onTransition, listening)
+
+  async function listen(signal: AbortSignal) {
+    let heardAt = Date.now()
+    const watchdog = setInterval(() => Date.now() - heardAt > silenceMs && turn.abort(), 5_000)
+    const parser = createParser({
+      onEvent({ event, data }) {
+        if (event === 'poll') polling = true
+        else onEvent(JSON.parse(data))
+      },
+    })
+    try {
+      const response = await api.open(path() + (polling ? '&once' : ''), signal)
+      if (response.status === 404) onGone()
+      api.reachable.value = response.ok
+      if (!response.ok || !response.body) return
+      failures = 0
+      const reader = response.body.getReader()
+      const decoder = new TextDecoder()
+      for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+        heardAt = Date.now()
+        parser.feed(decoder.decode(chunk.value, { stream: true }))
+      }
+    } catch {
+      // A stream that breaks is routine. Only failing to get it back is worth the visitor's notice.
+      if (failures > 0 && !signal.aborted) api.reachable.value = false
+    } finally {
+      clearInterval(watchdog)
+    }
+  }
+
+  while (!api.ended.aborted) {
+    turn = new AbortController()
+    const signal = AbortSignal.any([api.ended, turn.signal])
+    if (!frozen) await listen(signal)
+    await pause(Math.max(polling ? pollMs : 0, backoff(failures++)), signal)
+    turn.abort()
+  }
+}

@@ -1,0 +1,105 @@
+import type { MarkedToken, Token, Tokens } from 'marked'
+import { type ComponentChild, h } from 'preact'
+import { decodeEntities } from './entities.ts'
+
+const safeAddress = /^(?:https?:\/\/|mailto:|tel:)/i
+
+export const isBlock = ({ type }: Token) => type !== 'space' && type !== 'def' && type !== 'checkbox'
+
+export const blockNodes = (tokens: Token[]) =>
+  (tokens as MarkedToken[]).filter(isBlock).map((token) => blockNode(token))
+
+/** What a block is a sequence of: a list's items, a table's rows, lines of code, or inline text. */
+export function partsOf(token: MarkedToken): ComponentChild[] {
+  switch (token.type) {
+    case 'list':
+      return token.items.map(listItem)
+    case 'table':
+      return token.rows.map((cells) => tableRow('td', cells))
+    case 'code':
+      // A box for each line, so that a new line does not have the browser lay out the others again.
+      return token.text.split('\n').map((line) => h('span', null, `${line}\n`))
+    case 'blockquote':
+      return blockNodes(token.tokens)
+    default:
+      return 'tokens' in token ? inlineNodes(token.tokens) : []
+  }
+}
+
+export function blockNode(token: MarkedToken, parts = partsOf(token)): ComponentChild {
+  switch (token.type) {
+    case 'heading':
+      // Below the widget's own heading.
+      return h(`h${Math.min(token.depth + 1, 6)}`, null, parts)
+    case 'list':
+      return token.ordered ? <ol start={Number(token.start)}>{parts}</ol> : <ul>{parts}</ul>
+    case 'table':
+      return (
+        <div class="table">
+          <table>
+            <thead>{tableRow('th', token.header)}</thead>
+            <tbody>{parts}</tbody>
+          </table>
+        </div>
+      )
+    case 'code':
+      return (
+        <pre dir="ltr">
+          <code>{parts}</code>
+        </pre>
+      )
+    case 'blockquote':
+      return <blockquote>{parts}</blockquote>
+    case 'hr':
+      return <hr />
+    default:
+      return <p>{parts}</p>
+  }
+}
+
+/** Tight and loose lists look alike, so a late blank line does not shift the items above it. */
+const listItem = ({ task, checked, text, tokens }: Tokens.ListItem) => (
+  <li class={task ? 'task' : undefined}>
+    {task && <input type="checkbox" checked={checked} disabled aria-label={text} />}
+    {blockNodes(tokens)}
+  </li>
+)
+
+const tableRow = (tag: 'th' | 'td', cells: Tokens.TableCell[]) => (
+  <tr>{cells.map(({ align, tokens }) => h(tag, { class: align ?? undefined }, inlineNodes(tokens)))}</tr>
+)
+
+export const inlineNodes = (tokens: Token[] = [], inLink = false) =>
+  (tokens as MarkedToken[]).map((token) => inlineNode(token, inLink))
+
+function inlineNode(token: MarkedToken, inLink: boolean): ComponentChild {
+  switch (token.type) {
+    case 'strong':
+    case 'em':
+    case 'del':
+      return h(token.type, null, inlineNodes(token.tokens, inLink))
+    case 'codespan':
+      return <code>{token.text}</code>
+    case 'br':
+      return <br />
+    case 'escape':
+      return token.text
+    case 'checkbox':
+      return null
+    // An image is never fetched: its address alone could carry the chat to a stranger.
+    case 'image':
+    case 'link': {
+      const href = decodeEntities(token.href)
+      const label = token.text ? inlineNodes(token.tokens, true) : href
+      if (inLink || !safeAddress.test(href)) return label
+      return (
+        <a href={href} title={decodeEntities(token.title ?? '') || undefined} target="_blank" rel="noreferrer">
+          {label}
+        </a>
+      )
+    }
+    default:
+      // From `raw`, because `text` has had its numeric entities decoded already.
+      return decodeEntities(token.raw)
+  }
+}

@@ -1,0 +1,102 @@
+import type { MarkedToken } from 'marked'
+import type { ComponentChild } from 'preact'
+import { lex, lexBlocks } from './lexer.ts'
+import { lexMended } from './mend.ts'
+import { blockNode, blockNodes, isBlock, partsOf } from './nodes.tsx'
+import { split } from './split.ts'
+
+/** An open block that is longer than this has its finished parts taken off. */
+const longBlock = 400
+
+/**
+ * Renders a growing text, with work that grows with what was added. Finished nodes are returned
+ * again as the same objects, which Preact skips.
+ *
+ *   │ settled blocks │ the open block               │
+ *                    │ finished parts │ tail        │
+ *
+ * Only the tail is lexed for every piece. A block is lexed whole once more when it settles,
+ * so the guesses made while it was open leave no trace.
+ */
+export class MarkdownStream {
+  #text = ''
+  #settled: ComponentChild[] = []
+  /** The source of all that is not settled. */
+  #open = ''
+  #finished?: { block: MarkedToken; parts: ComponentChild[] }
+  #tail = ''
+
+  /** `text` is all of it so far. */
+  write(text: string): ComponentChild[] {
+    this.#append(text)
+    this.#advance()
+    const [first, ...others] = lexMended(this.#tail).filter(isBlock)
+    const { block = first, parts = [] } = this.#finished ?? {}
+    const open = block ? [blockNode(block, first ? [...parts, ...partsOf(first)] : parts)] : []
+    return [...this.#settled, ...open, ...blockNodes(others)]
+  }
+
+  end(text: string): ComponentChild[] {
+    // A link's definition reaches back into settled blocks.
+    if (text.includes(']:')) this.#clear()
+    this.#append(text)
+    return [...this.#settled, ...blockNodes(lex(this.#open))]
+  }
+
+  #append(text: string) {
+    if (!text.startsWith(this.#text)) this.#clear()
+    const added = text.slice(this.#text.length).replaceAll('\r', '')
+    this.#text = text
+    this.#open += added
+    this.#tail += added
+  }
+
+  #clear() {
+    this.#text = ''
+    this.#settled = []
+    this.#reopen('')
+  }
+
+  #reopen(source: string) {
+    this.#open = this.#tail = source
+    this.#finished = undefined
+  }
+
+  #advance() {
+    let blocks = lexBlocks(decided(this.#tail))
+    const changedKind = this.#finished && blocks[0] && blocks[0].type !== this.#finished.block.type
+    if (changedKind || lastBlockIn(blocks) > 0) blocks = this.#settle()
+
+    const [block] = blocks
+    if (!block || lastBlockIn(blocks) > 0 || this.#tail.length < longBlock) return
+    const { parts, rest } = split(block, this.#tail) ?? {}
+    if (!parts || !rest) return
+    this.#finished ??= { block, parts: [] }
+    this.#finished.parts.push(...parts)
+    this.#tail = rest
+  }
+
+  /** Settles every block that has another after it, and returns the tokens that stay open. */
+  #settle() {
+    const source = decided(this.#open)
+    const tokens = lex(source)
+    const open = tokens.slice(Math.max(lastBlockIn(tokens), 0))
+    const openSource = open.map(({ raw }) => raw).join('')
+    // Now and then marked rewrites a token's `raw`, and then it tells no position.
+    if (!source.endsWith(openSource)) {
+      this.#reopen(this.#open)
+      return tokens
+    }
+    this.#settled.push(...blockNodes(tokens.slice(0, -open.length)))
+    this.#reopen(this.#open.slice(source.length - openSource.length))
+    return open
+  }
+}
+
+const lastBlockIn = (tokens: MarkedToken[]) => tokens.findLastIndex(isBlock)
+
+/** Leaves out a last line whose kind is still open: `1` may become `1.`, and join the list above. */
+function decided(source: string) {
+  const lineAt = source.lastIndexOf('\n') + 1
+  return /^(?!\s*(?:```|<))\P{L}*\p{L}/u.test(source.slice(lineAt)) ? source : source.slice(0, lineAt)
+}

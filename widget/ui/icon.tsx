@@ -1,0 +1,41 @@
+import type { ButtonHTMLAttributes } from 'preact'
+
+const ring = 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18'
+
+const paths = {
+  alert: `${ring}m0 5v4.5m0 3.5v0`,
+  back: 'm15 5-7 7 7 7',
+  barred: `${ring}M6 6l12 12`,
+  chat: 'M7 4h10a4 4 0 0 1 4 4v5a4 4 0 0 1-4 4h-5l-5 4v-4a4 4 0 0 1-4-4V8a4 4 0 0 1 4-4',
+  clock: `${ring}m0 4v5l3 2`,
+  close: 'm6 6 12 12M18 6 6 18',
+  done: `${ring}m-4 9 3 3 5-6`,
+  down: 'm6 9 6 6 6-6',
+  pause: `${ring}m-2 6v6m4-6v6`,
+  send: 'M12 19V5m-6 6 6-6 6 6',
+  spinner: 'M12 3a9 9 0 1 1-9 9',
+  stop: 'M7 7h10v10H7z',
+  wrench:
+    'M17 3.4a5.5 5.5 0 0 0-7.1 7.2l-6.2 6.2a2.4 2.4 0 0 0 3.5 3.5l6.2-6.2A5.5 5.5 0 0 0 20.6 7L17 10.5 14 10l-.5-3z',
+}
+
+export type IconName = keyof typeof paths
+
+export const Icon = ({ name }: { name: IconName }) => (
+  <svg class={`icon icon-${name}`} viewBox="0 0 24 24" aria-hidden="true">
+    <path d={paths[name]} />
+  </svg>
+)
+
+interface IconButtonProps extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, 'role'> {
+  icon: IconName
+  label: string
+  class?: string
+}
+
+export const IconButton = ({ icon, label, class: kind = '', children, ...button }: IconButtonProps) => (
+  <button type="button" class={`icon-button ${kind}`} aria-label={label} title={label} {...button}>
+    <Icon name={icon} />
+    {children}
+  </button>
+)

@@ -1,0 +1,115 @@
+import { hash } from 'node:crypto'
+import type { Settings } from '../../protocol/settings.ts'
+import type { Database } from '../store/tables.ts'
+import { Chat, type ChatKey } from './chat.ts'
+import { entryOf, rowOf } from './entry-rows.ts'
+import { Feed } from './feed.ts'
+import { type Lease, LeaseLost } from './leases.ts'
+import type { ChatState } from './records.ts'
+
+/** The one way to write to a chat. */
+export class Chats {
+  readonly db: Database
+  readonly feed = new Feed()
+
+  constructor(db: Database) {
+    this.db = db
+  }
+
+  /** The visitor's chat with that id or their latest, made if there is none. Undefined if the id is another's. */
+  async open(wanted: Omit<ChatKey, 'id'> & { id?: string }, start: Pick<Settings, 'mode' | 'execution'>) {
+    const found = await this.find(wanted)
+    if (found) return found
+    // Two tabs that both ask for a visitor's first chat make the same one.
+    const key = {
+      ...wanted,
+      id: wanted.id ?? hash('sha256', `${wanted.visitor} ${wanted.portal}`, 'base64url').slice(0, 22),
+    }
+    const now = Date.now()
+    const state: ChatState = {
+      settings: { mode: start.mode, execution: start.execution, ticks: {}, allowed: [] },
+      activity: { status: 'idle' },
+      timers: [],
+      readTo: 0,
+      lastEntry: 0,
+      lastStep: 0,
+      wakesInARow: 0,
+      timeZone: 'UTC',
+      language: 'en',
+    }
+    await this.db
+      .insertInto('chats')
+      .values({ ...key, seq: 0, state: JSON.stringify(state), lease_until: 0, created_at: now, updated_at: now })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute()
+    return this.find(key)
+  }
+
+  /** The id of the visitor's chat with that id or, without one, of their latest. */
+  async find({ id, portal, visitor }: Pick<ChatKey, 'portal' | 'visitor'> & { id?: string }) {
+    const theirs = this.db.selectFrom('chats').select('id').where('visitor', '=', visitor).where('portal', '=', portal)
+    const query = id === undefined ? theirs.orderBy('updated_at', 'desc').limit(1) : theirs.where('id', '=', id)
+    return (await query.executeTakeFirst())?.id
+  }
+
+  /**
+   * Runs `edit` on the locked chat, commits what it changed, and only then tells the feed.
+   * A worker passes its lease, and can write nothing once that has gone to another.
+   */
+  async change<Result>(target: string | Lease, edit: (chat: Chat, db: Database) => Result | Promise<Result>) {
+    const { result, chat, changed } = await this.db.transaction().execute(async (db) => {
+      const { chat, seq } = await lock(db, target)
+      const before = { state: JSON.stringify(chat.state), entries: chat.entries.map((entry) => JSON.stringify(entry)) }
+      const result = await edit(chat, db)
+
+      chat.state.activity = chat.activity
+      const state = JSON.stringify(chat.state)
+      const touched = chat.entries.filter((entry, index) => JSON.stringify(entry) !== before.entries[index])
+      const changed = state !== before.state || touched.length > 0
+      if (changed)
+        await save(
+          db,
+          chat,
+          state,
+          touched.map((entry) => rowOf(entry, chat.key.id, seq + 1)),
+          seq + 1,
+        )
+      return { result, chat, changed }
+    })
+    if (changed) this.feed.changed(chat.key.id, chat.dueAt)
+    return result
+  }
+}
+
+async function lock(db: Database, target: string | Lease) {
+  const id = typeof target === 'string' ? target : target.chat
+  // An update that changes nothing is the row lock that both databases have.
+  const row = await db
+    .updateTable('chats')
+    .set((chats) => ({ seq: chats.ref('seq') }))
+    .where('id', '=', id)
+    .returning(['project', 'portal', 'visitor', 'seq', 'state', 'lease'])
+    .executeTakeFirstOrThrow()
+  const { seq, state, lease, ...key } = row
+  if (typeof target !== 'string' && lease !== target.token) throw new LeaseLost()
+
+  const open = await db.selectFrom('entries').selectAll().where('chat', '=', id).where('open', '=', 1).execute()
+  const entries = open.map(entryOf).sort((a, b) => a.id - b.id)
+  return { chat: new Chat({ id, ...key }, JSON.parse(state), entries), seq }
+}
+
+async function save(db: Database, chat: Chat, state: string, rows: ReturnType<typeof rowOf>[], seq: number) {
+  await db
+    .updateTable('chats')
+    .set({ seq, state, due_at: chat.dueAt, updated_at: chat.now })
+    .where('id', '=', chat.key.id)
+    .execute()
+  for (const row of rows) {
+    const { seq, open, step, shown, internal } = row
+    await db
+      .insertInto('entries')
+      .values(row)
+      .onConflict((conflict) => conflict.columns(['chat', 'id']).doUpdateSet({ seq, open, step, shown, internal }))
+      .execute()
+  }
+}

@@ -1,0 +1,60 @@
+import { randomUUID } from 'node:crypto'
+import type { Database } from '../store/tables.ts'
+
+/** The right to advance one chat. It lapses unless renewed, which is how a crashed node's work is taken over. */
+export interface Lease {
+  chat: string
+  token: string
+}
+
+export class LeaseLost extends Error {}
+
+export const leaseMs = 10_000
+
+/** Takes up to `count` chats that are due and that nobody holds, longest due first. */
+export async function takeLeases(db: Database, count: number): Promise<Lease[]> {
+  const now = Date.now()
+  const token = randomUUID()
+  const due = db
+    .selectFrom('chats')
+    .select('id')
+    .where('due_at', '<=', now)
+    .where('lease_until', '<=', now)
+    .orderBy('due_at')
+    .limit(count)
+  const taken = await db
+    .updateTable('chats')
+    .set({ lease: token, lease_until: now + leaseMs })
+    .where('id', 'in', due)
+    .where('lease_until', '<=', now)
+    .returning('id')
+    .execute()
+  return taken.map(({ id }) => ({ chat: id, token }))
+}
+
+export async function renewLeases(db: Database, leases: Lease[]) {
+  if (leases.length === 0) return
+  await db
+    .updateTable('chats')
+    .set({ lease_until: Date.now() + leaseMs })
+    .where(
+      'id',
+      'in',
+      leases.map(({ chat }) => chat),
+    )
+    .where(
+      'lease',
+      'in',
+      leases.map(({ token }) => token),
+    )
+    .execute()
+}
+
+export async function releaseLease(db: Database, { chat, token }: Lease) {
+  await db
+    .updateTable('chats')
+    .set({ lease: null, lease_until: 0 })
+    .where('id', '=', chat)
+    .where('lease', '=', token)
+    .execute()
+}

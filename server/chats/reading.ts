@@ -1,0 +1,64 @@
+import type { Entry, Head } from '../../protocol/chat.ts'
+import type { ChatEvent, EntryPage, Snapshot } from '../../protocol/events.ts'
+import type { Database } from '../store/tables.ts'
+import type { ChatState } from './records.ts'
+
+const pageSize = 50
+
+export async function readState(db: Database, chat: string) {
+  const row = await db.selectFrom('chats').select(['seq', 'state']).where('id', '=', chat).executeTakeFirstOrThrow()
+  return { seq: row.seq, state: JSON.parse(row.state) as ChatState }
+}
+
+// The head is read before the entries. A change between the two is then sent twice, and never missed.
+
+export async function readSnapshot(db: Database, chat: string): Promise<Snapshot> {
+  const { seq, state } = await readState(db, chat)
+  const { oldestOpen } = await db
+    .selectFrom('entries')
+    .select(({ fn }) => fn.min<number | null>('id').as('oldestOpen'))
+    .where('chat', '=', chat)
+    .where('open', '=', 1)
+    .executeTakeFirstOrThrow()
+  // An open card must be on the first page, however much has followed it.
+  const first = Math.min(state.lastEntry + 1 - pageSize, oldestOpen ?? Number.POSITIVE_INFINITY)
+  const page = await readRange(db, chat, first, state.lastEntry + 1)
+  return { id: chat, seq, head: headOf(state), now: Date.now(), ...page }
+}
+
+export async function readChange(db: Database, chat: string, after: number) {
+  const { seq, state } = await readState(db, chat)
+  if (seq <= after) return undefined
+  const rows = await db
+    .selectFrom('entries')
+    .select('shown')
+    .where('chat', '=', chat)
+    .where('seq', '>', after)
+    .execute()
+  const entries = rows.map(shown).sort((a, b) => a.id - b.id)
+  return { type: 'change', seq, head: headOf(state), entries } satisfies ChatEvent
+}
+
+export const readOlder = (db: Database, chat: string, before: number) => readRange(db, chat, before - pageSize, before)
+
+/** Ids have no gaps, so a page is a range of them. */
+async function readRange(db: Database, chat: string, first: number, end: number): Promise<EntryPage> {
+  const rows = await db
+    .selectFrom('entries')
+    .select('shown')
+    .where('chat', '=', chat)
+    .where('id', '>=', first)
+    .where('id', '<', end)
+    .orderBy('id')
+    .execute()
+  return { entries: rows.map(shown), hasOlder: first > 1 }
+}
+
+const shown = (row: { shown: string }): Entry => JSON.parse(row.shown)
+
+const headOf = ({ activity, settings, timers, readTo }: ChatState): Head => ({
+  activity,
+  settings,
+  timers: timers.map(({ origins: _, ...timer }) => timer),
+  readTo,
+})

@@ -1,0 +1,66 @@
+import type { Activity, Call, Failure, JsonObject, Message, Reply, Timer, Wake } from '../../protocol/chat.ts'
+import type { ToolClass, ToolFacts } from '../../protocol/policy.ts'
+import type { Settings } from '../../protocol/settings.ts'
+
+/** Everything about a chat but its entries, stored as one document. */
+export interface ChatState {
+  settings: Settings
+  activity: Activity
+  run?: Run
+  timers: TimerRecord[]
+  readTo: number
+  lastEntry: number
+  lastStep: number
+  /** Timers fired since the visitor last wrote. */
+  wakesInARow: number
+  /** The tab that the visitor last acted in. */
+  tab?: string
+  /** A digest of what the model was last told of the page. */
+  pageTold?: string
+  timeZone: string
+  language: string
+}
+
+export interface Run {
+  /** The number of its first step. */
+  id: number
+  configVersion: number
+  stepsLeft: number
+  /** Set while the run rests until the visitor resumes it or writes. */
+  halted?: 'paused' | Failure
+  /** Earlier runs that stay in the model's view: those that set the timer which started this one. */
+  origins: number[]
+}
+
+export interface TimerRecord extends Timer {
+  origins: number[]
+}
+
+/** `step` is the step that wrote an entry or, for a message or a wake, first heard it. */
+export type MessageRecord = Message & { step: number | null }
+export type WakeRecord = Wake & { step: number | null; internal: { timer: string; origins: number[] } }
+export type ReplyRecord = Reply & { step: number }
+export type CallRecord = Call & { step: number; internal: CallInternals }
+export type EntryRecord = MessageRecord | WakeRecord | ReplyRecord | CallRecord
+
+export interface CallInternals {
+  /** The provider's id for the call. */
+  callId: string
+  /** Missing only for a call to a tool that does not exist. */
+  tool?: CalledTool
+  approved?: boolean
+  /** When the call ends by itself, if it waits for the browser. */
+  deadline?: number
+  /** What the model reads, once the call has ended. */
+  result?: string
+}
+
+/** The tool as it was when the model called it, so that a command can act on the call without its source. */
+export interface CalledTool extends ToolFacts {
+  ownName: string
+  description: string
+  schema: JsonObject
+  approvalMs: number
+  /** The page that the model saw, and what that page said of the tool. */
+  page?: { url: string; class: ToolClass; describes: boolean }
+}

@@ -1,0 +1,30 @@
+import { dirname, join } from 'node:path'
+import { pino } from 'pino'
+import { withConfiguration } from './configuration.ts'
+import type { Options } from './main.ts'
+import { type ServerOptions, startServer } from './server.ts'
+
+export async function serve(options: Options) {
+  const { server, log } = await runUntilSignalled(options)
+  log.info({ url: server.url }, `Pagehand is listening on ${server.url}`)
+}
+
+export async function runUntilSignalled(options: Options, extend?: ServerOptions['extend']) {
+  const log = pino({
+    base: undefined,
+    timestamp: pino.stdTimeFunctions.isoTime,
+    formatters: { level: (level) => ({ level }) },
+  })
+  // The SDK would print these in a format of its own.
+  globalThis.AI_SDK_LOG_WARNINGS = ({ warnings, model }) => log.warn({ model, warnings }, 'The model ignores a setting')
+
+  const data = options.data ?? join(dirname(options.config), '.pagehand')
+  const server = await withConfiguration(options.config, (document, parts) =>
+    startServer(document, parts, { ...options, data, log, extend }),
+  )
+  // The listeners stay, because Ctrl-C often arrives twice: from the terminal, and from whatever started this.
+  void new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve))
+    .then(server.stop)
+    .then(() => process.exit(0))
+  return { server, log }
+}

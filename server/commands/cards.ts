@@ -1,0 +1,44 @@
+import { isDeepStrictEqual } from 'node:util'
+import { canBeAllowed } from '../../protocol/policy.ts'
+import { endCall, enter, toolOf } from '../chats/calls.ts'
+import type { Chat } from '../chats/chat.ts'
+import { checkArguments } from '../tools/validation.ts'
+import { openCall } from './open-call.ts'
+import { Refusal } from './refusal.ts'
+import type { Handler } from './submit.ts'
+
+export const approve: Handler<'approve'> = ({ call: id, input, allow }, { chat }) => {
+  const call = openCard(chat, id)
+  const tool = toolOf(call)
+  if (call.runsIn === 'visitor') throw new Refusal('bad-request', 'A question takes an answer, not an approval.')
+  if (input && !isDeepStrictEqual(input, call.input)) {
+    const misfit = checkArguments(tool.schema, input)
+    if (misfit) throw new Refusal('bad-arguments', misfit.message, misfit.fields)
+    call.proposed = call.input
+    call.input = input
+  }
+  const { allowed } = chat.state.settings
+  if (allow && canBeAllowed(tool) && !allowed.includes(tool.name)) allowed.push(tool.name)
+  call.internal.approved = true
+  enter(call, 'ready')
+}
+
+export const decline: Handler<'decline'> = ({ call: id, reason }, { chat }) => {
+  const call = openCard(chat, id)
+  call.note = reason?.trim() || undefined
+  endCall(call, { state: 'declined' })
+}
+
+export const answer: Handler<'answer'> = ({ call: id, text }, { chat }) => {
+  const call = openCard(chat, id)
+  if (call.runsIn !== 'visitor') throw new Refusal('bad-request', 'A card takes an approval, not an answer.')
+  call.note = text
+  endCall(call, { state: 'done', result: JSON.stringify({ answer: text }) })
+}
+
+function openCard(chat: Chat, id: number) {
+  const call = openCall(chat, id, 'asking')
+  // A worker may not have come by yet.
+  if ((call.expiresAt ?? 0) <= chat.now) throw new Refusal('too-late', `Call ${id} has expired.`)
+  return call
+}

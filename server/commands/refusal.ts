@@ -1,0 +1,13 @@
+import type { ErrorCode } from '../../protocol/http.ts'
+
+/** A request that is turned down. Whatever its transaction had changed is undone. */
+export class Refusal extends Error {
+  readonly code: ErrorCode
+  readonly fields?: string[]
+
+  constructor(code: ErrorCode, message: string, fields?: string[]) {
+    super(message)
+    this.code = code
+    this.fields = fields
+  }
+}

@@ -1,0 +1,20 @@
+import { changeSettings, type SettingsChange } from '../../protocol/settings.ts'
+import { Refusal } from './refusal.ts'
+import type { Scene } from './submit.ts'
+
+/** As JSON; room for thousands of single ticks. */
+const largestSettings = 200_000
+
+export function setting(change: SettingsChange, { chat, portal }: Scene) {
+  const { modes, executions } = portal.config
+  if (change.type === 'choose') {
+    if (change.mode && !modes.includes(change.mode)) throw new Refusal('forbidden', `The modes here are: ${modes}.`)
+    if (change.execution && !executions.includes(change.execution)) {
+      throw new Refusal('forbidden', `The executions here are: ${executions}.`)
+    }
+  }
+  chat.state.settings = changeSettings(chat.state.settings, change)
+  if (JSON.stringify(chat.state.settings).length > largestSettings) {
+    throw new Refusal('too-large', 'Too many tools are ticked singly. Tick their group instead.')
+  }
+}

@@ -1,0 +1,63 @@
+import type { Action, Command, Receipt } from '../../protocol/commands.ts'
+import type { Chat } from '../chats/chat.ts'
+import type { Chats } from '../chats/chats.ts'
+import type { Portal } from '../projects/assemble.ts'
+import { enforce } from '../projects/enforce.ts'
+import type { Database } from '../store/tables.ts'
+import { answer, approve, decline } from './cards.ts'
+import { cancelTimer, read, resume, send, stop } from './conversation.ts'
+import { claim, describe, page, result } from './page-calls.ts'
+import { setting } from './settings.ts'
+
+export interface Scene {
+  chat: Chat
+  db: Database
+  portal: Portal
+  configVersion: number
+}
+
+export type Handler<Type extends Action['type']> = (
+  command: Extract<Command, { type: Type }>,
+  scene: Scene,
+  // biome-ignore lint/suspicious/noConfusingVoidType: most commands have nothing to say in their receipt
+) => void | Receipt | Promise<Receipt>
+
+const handlers: { [Type in Action['type']]: Handler<Type> } = {
+  send,
+  stop,
+  resume,
+  read,
+  'cancel-timer': cancelTimer,
+  approve,
+  decline,
+  answer,
+  choose: setting,
+  tick: setting,
+  disallow: setting,
+  page,
+  describe,
+  claim,
+  result,
+}
+
+/** Stores what a command changes, once. It calls no model and no tool: a worker goes on from the stored state. */
+export function submit(chats: Chats, chatId: string, command: Command, where: Pick<Scene, 'portal' | 'configVersion'>) {
+  return chats.change(chatId, async (chat, db): Promise<Receipt> => {
+    const key = { chat: chatId, id: command.id }
+    const repeated = await db
+      .selectFrom('commands')
+      .select('receipt')
+      .where((row) => row.and(key))
+      .executeTakeFirst()
+    if (repeated) return JSON.parse(repeated.receipt)
+
+    const handle = handlers[command.type] as Handler<Action['type']>
+    const receipt = (await handle(command, { chat, db, ...where })) ?? {}
+    enforce(chat, where.portal)
+    await db
+      .insertInto('commands')
+      .values({ ...key, receipt: JSON.stringify(receipt) })
+      .execute()
+    return receipt
+  })
+}

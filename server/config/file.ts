@@ -1,0 +1,84 @@
+import { existsSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
+import { dirname, join, resolve } from 'node:path'
+import { parseEnv } from 'node:util'
+import { type Document, type ErrorCode, isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml'
+import type { Fault } from './faults.ts'
+
+/** A mistake that the owner can mend. Its message says it all, so it is shown without a stack. */
+export class OwnerError extends Error {}
+
+export interface ConfigFile {
+  /** The content, with `${NAME}` unresolved. */
+  document: unknown
+  /** What paths in the file are relative to. */
+  folder: string
+  /** The environment, over the `.env` file in that folder. */
+  env: NodeJS.ProcessEnv
+  /** One line for each fault: `pagehand.yaml:7:5 agents.support.stepLimit: Use at most 100.` */
+  locate(faults: Fault[]): string
+}
+
+const remedies: Partial<Record<ErrorCode, string>> = {
+  TAB_AS_INDENT: 'Indent with spaces.',
+  DUPLICATE_KEY: 'Remove or rename one of the two.',
+  BAD_INDENT: 'Line it up with the keys beside it.',
+  MULTIPLE_DOCS: 'Remove the --- line.',
+}
+
+export async function readConfigFile(path: string, env: NodeJS.ProcessEnv): Promise<ConfigFile> {
+  const source = await readText(path).catch((error: NodeJS.ErrnoException) => {
+    const remedy =
+      error.code === 'ENOENT' ? 'Run "pagehand init" to make it, or name another with --config.' : error.message
+    throw new OwnerError(`${path} cannot be read. ${remedy}`)
+  })
+  if (/[\0\ufffd]/.test(source)) throw new OwnerError(`${path} is not UTF-8 text. Save it as UTF-8.`)
+
+  const lineCounter = new LineCounter()
+  const parsed = parseDocument(source, { lineCounter, merge: true, prettyErrors: false, stringKeys: true })
+  const place = (offset: number) => {
+    const { line, col } = lineCounter.linePos(offset)
+    return `${path}:${line}:${col}`
+  }
+  // Later syntax errors mostly follow from the first.
+  const [error] = parsed.errors
+  if (error) {
+    const remedy = remedies[error.code] ?? 'Check the indentation, and put a value in quotes if it holds ": " or "{".'
+    throw new OwnerError(`${place(error.pos[0])} ${error.message.split(/: "|; /)[0]}. ${remedy}`)
+  }
+
+  const folder = dirname(resolve(path))
+  const envFile = join(folder, '.env')
+  return {
+    document: contentOf(parsed, path),
+    folder,
+    env: { ...(existsSync(envFile) ? parseEnv(await readText(envFile)) : {}), ...env },
+    locate: (faults) =>
+      faults
+        .map((fault) => ({ ...fault, offset: offsetOf(parsed.contents, fault.path) ?? 0 }))
+        .sort((a, b) => a.offset - b.offset)
+        .map(({ offset, path, message }) => `${place(offset)} ${path.join('.') || 'the file'}: ${message}`)
+        .join('\n'),
+  }
+}
+
+const readText = async (path: string) => new TextDecoder().decode(await readFile(path))
+
+function contentOf(parsed: Document, path: string): unknown {
+  try {
+    // Through JSON, as it will be stored; that also refuses an alias that holds itself.
+    return JSON.parse(JSON.stringify(parsed.toJS() ?? {}))
+  } catch (error) {
+    throw new OwnerError(`${path}: ${(error as Error).message.split('\n')[0]}. Check its &anchors and *aliases.`)
+  }
+}
+
+/** Where the key at `path` stands, or the nearest one above it that the file has. */
+function offsetOf(node: unknown, [step, ...rest]: PropertyKey[]): number | undefined {
+  if (isSeq(node) && typeof step === 'number') {
+    const item = node.items[step] as { range?: number[] } | undefined
+    return offsetOf(item, rest) ?? item?.range?.[0]
+  }
+  const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined
+  return pair && isScalar(pair.key) ? (offsetOf(pair.value, rest) ?? pair.key.range?.[0]) : undefined
+}

@@ -1,0 +1,86 @@
+import { APICallError, RetryError, streamText } from 'ai'
+import type { Failure } from '../../protocol/chat.ts'
+import type { Model } from './model.ts'
+import type { ModelRequest } from './request.ts'
+import type { AssistantPart } from './turns.ts'
+
+export interface Answer {
+  /** The model's turn as the provider wants it back. */
+  parts: AssistantPart[]
+  calls: { callId: string; name: string; input: unknown }[]
+  inputTokens: number
+  outputTokens: number
+}
+
+/** `failure` is for the visitor. The message is for the owner's log, and holds no credential. */
+export class ModelError extends Error {
+  readonly failure: Failure
+
+  constructor(failure: Failure, message: string) {
+    super(message)
+    this.failure = failure
+  }
+}
+
+/** In characters; far beyond what models write in a turn, so only a runaway stream meets it. */
+const longestTurn = 1_000_000
+
+/** Takes one model turn. Rejects with a ModelError, also when `signal` ends it. */
+export async function streamAnswer(
+  model: Model,
+  request: ModelRequest,
+  { signal, onText }: { signal: AbortSignal; onText(text: string): void },
+): Promise<Answer> {
+  const { timeoutSeconds, temperature, maxOutputTokens } = model.config
+  const own = new AbortController()
+  const silence = setTimeout(() => own.abort(), timeoutSeconds * 1000)
+  let received = 0
+  try {
+    const result = streamText({
+      ...request,
+      model: model.language,
+      providerOptions: model.providerOptions,
+      temperature,
+      maxOutputTokens,
+      abortSignal: AbortSignal.any([signal, own.signal]),
+      // Errors also arrive in the stream. The default handler would print the whole request.
+      onError() {},
+    })
+    const calls: Answer['calls'] = []
+    for await (const part of result.stream) {
+      silence.refresh()
+      if (part.type === 'error') throw part.error
+      if (part.type === 'text-delta') onText(part.text)
+      if (part.type === 'tool-call') calls.push({ callId: part.toolCallId, name: part.toolName, input: part.input })
+      if (part.type === 'text-delta' || part.type === 'reasoning-delta') received += part.text.length
+      if (part.type === 'tool-input-delta') received += part.delta.length
+      if (received > longestTurn) throw new Error(`The reply went past ${longestTurn} characters`)
+      if (part.type !== 'finish') continue
+
+      if (part.finishReason === 'error' || (part.finishReason === 'other' && !part.rawFinishReason)) break
+      const turn = (await result.responseMessages).find((message) => message.role === 'assistant')
+      const { inputTokens = 0, outputTokens = 0 } = part.totalUsage
+      return { parts: Array.isArray(turn?.content) ? turn.content : [], calls, inputTokens, outputTokens }
+    }
+    throw new Error('The stream ended before the reply did')
+  } catch (error) {
+    if (own.signal.aborted) throw new ModelError('timeout', `The model sent nothing for ${timeoutSeconds} s`)
+    throw modelError(RetryError.isInstance(error) ? error.lastError : error, model, received > 0)
+  } finally {
+    clearTimeout(silence)
+    own.abort()
+  }
+}
+
+function modelError(error: unknown, { config }: Model, midway: boolean) {
+  const status = APICallError.isInstance(error) ? error.statusCode : undefined
+  const { message, cause } = Object(error) as Partial<Error>
+  const said = [status && `HTTP ${status}`, message ?? String(error), cause instanceof Error && cause.message]
+  const secrets = [config.apiKey ?? [], Object.values(config.headers)].flat()
+  const redacted = secrets.reduce(
+    (text, secret) => text.replaceAll(secret, '[redacted]'),
+    said.filter(Boolean).join(': '),
+  )
+  const isBusy = status === 429 || status === 503 || status === 529
+  return new ModelError(midway ? 'cut' : isBusy ? 'busy' : 'provider', redacted.slice(0, 1_000))
+}

@@ -1,0 +1,95 @@
+import type { JsonObject } from '../../protocol/chat.ts'
+import { ConfigFaults, type Fault, suggest } from '../config/faults.ts'
+import { resolveConfig } from '../config/resolve.ts'
+import type { AgentConfig, Config, PortalConfig, SourceConfig } from '../config/schema.ts'
+import { type Model, openModel } from '../models/model.ts'
+import type { Capability, Source, SourceKind } from '../tools/tool.ts'
+import type { Equipment } from '../tools/toolbox.ts'
+import { schemaProblem } from '../tools/validation.ts'
+
+export interface Agent extends Equipment {
+  key: string
+  config: AgentConfig
+  model: Model
+}
+
+export interface Portal {
+  key: string
+  config: PortalConfig
+  agent: Agent
+}
+
+export type Portals = Map<string, Portal>
+
+/** What a configuration is made real with. */
+export interface Parts {
+  sourceKinds: Record<string, SourceKind>
+  capabilitiesOf(agent: AgentConfig): Capability[]
+  env: NodeJS.ProcessEnv
+  folder: string
+}
+
+/** Turns configurations into portals with their agents and sources. `check` and the server both use it. */
+export class Assembler {
+  /** By configuration, so that a source which a new version leaves as it is keeps its connections. */
+  readonly #sources = new Map<string, Source>()
+
+  async assemble(document: unknown, parts: Parts): Promise<Portals> {
+    const schemas = Object.values(parts.sourceKinds).map(({ schema }) => schema)
+    const config = resolveConfig(document, parts.env, schemas)
+    const agents = new Map<string, Agent>()
+    for (const [key, agent] of Object.entries(config.agents))
+      agents.set(key, await this.#agent(key, agent, config, parts))
+
+    const faults = [...[...agents.values()].flatMap(bindingFaults), ...declarationFaults(config)]
+    if (faults.length > 0) throw new ConfigFaults(faults)
+    const portals = Object.entries(config.portals)
+    return new Map(portals.map(([key, config]) => [key, { key, config, agent: agents.get(config.agent) as Agent }]))
+  }
+
+  async close() {
+    await Promise.allSettled([...this.#sources.values()].map((source) => source.close?.()))
+  }
+
+  async #agent(key: string, config: AgentConfig, { sources }: Config, parts: Parts): Promise<Agent> {
+    const model = await openModel(config.model)
+    const bound: Agent['sources'] = []
+    for (const binding of config.tools) {
+      const source = sources[binding.source]
+      if (source?.enabled)
+        bound.push({ binding, config: source, source: await this.#source(binding.source, source, parts) })
+    }
+    const toolRoom = config.model.tools ? model.room / 2 : 0
+    return { key, config, model, toolRoom, sources: bound, capabilities: parts.capabilitiesOf(config) }
+  }
+
+  async #source(key: string, config: SourceConfig, { sourceKinds, folder }: Parts) {
+    const identity = JSON.stringify([key, config])
+    const source =
+      this.#sources.get(identity) ?? (await (sourceKinds[config.type] as SourceKind).open(config, { key, folder }))
+    this.#sources.set(identity, source)
+    return source
+  }
+}
+
+function bindingFaults({ key, config, sources }: Agent): Fault[] {
+  return sources.flatMap(({ binding, source }) => {
+    if (!Array.isArray(binding.only) || source.unreachable) return []
+    const names = source.tools.map(({ name }) => name)
+    return binding.only.flatMap((name, index) => {
+      if (names.includes(name)) return []
+      const path = ['agents', key, 'tools', config.tools.indexOf(binding), 'only', index]
+      return { path, message: `"${binding.source}" has no tool "${name}". ${suggest(name, names)}` }
+    })
+  })
+}
+
+function declarationFaults({ portals }: Config): Fault[] {
+  return Object.entries(portals).flatMap(([key, { pageTools }]) =>
+    Object.entries(pageTools).flatMap(([name, { inputSchema }]) => {
+      const problem = inputSchema && schemaProblem(inputSchema as JsonObject)
+      const path = ['portals', key, 'pageTools', name, 'inputSchema']
+      return problem ? { path, message: `Mend this JSON Schema: ${problem}.` } : []
+    }),
+  )
+}

@@ -1,0 +1,49 @@
+import type { Logger } from 'pino'
+import type { Chat } from '../chats/chat.ts'
+import type { Chats } from '../chats/chats.ts'
+import type { Lease } from '../chats/leases.ts'
+import { openPage } from '../chats/pages.ts'
+import { readState } from '../chats/reading.ts'
+import type { Portal } from '../projects/assemble.ts'
+import type { Project } from '../projects/project.ts'
+import type { Database } from '../store/tables.ts'
+import { Toolbox } from '../tools/toolbox.ts'
+
+/** What a worker has while it holds one chat. */
+export interface Holding {
+  lease: Lease
+  chats: Chats
+  project: Project
+  log: Logger
+  /** Aborts when the server is asked to stop. */
+  closing: AbortSignal
+}
+
+/** What is left to do outside the transaction that decided on it. */
+export type Work = () => Promise<void>
+
+export async function lookAround(chat: Chat, db: Database, { agent, config }: Portal) {
+  const page = await openPage(db, chat.key.id, chat.state.tab)
+  return { page, toolbox: new Toolbox(agent, config, chat.state.settings, page) }
+}
+
+/** Runs `work` with a signal that aborts when the visitor presses Stop, or the server stops. */
+export async function untilStopped<Result>(
+  { chats, lease, closing }: Holding,
+  work: (signal: AbortSignal) => Promise<Result>,
+) {
+  const stopped = new AbortController()
+  // If the chat cannot be read, the work ends by itself and then meets the same fault.
+  const check = () =>
+    readState(chats.db, lease.chat).then(
+      ({ state }) => state.run ?? stopped.abort(),
+      () => {},
+    )
+  const unfollow = chats.feed.follow(lease.chat, (news) => void (news === 'change' && check()))
+  void check()
+  try {
+    return await work(AbortSignal.any([stopped.signal, closing]))
+  } finally {
+    unfollow()
+  }
+}

@@ -1,0 +1,56 @@
+import { decide } from '../../protocol/policy.ts'
+import { admit, endCall } from '../chats/calls.ts'
+import type { Chat } from '../chats/chat.ts'
+import type { CalledTool, CallRecord } from '../chats/records.ts'
+import type { Answer } from '../models/stream.ts'
+import type { Agent } from '../projects/assemble.ts'
+import { isObject } from '../tools/schemas.ts'
+import type { Tool } from '../tools/tool.ts'
+import type { Toolbox } from '../tools/toolbox.ts'
+import { checkArguments } from '../tools/validation.ts'
+
+const mostCallsInStep = 32
+
+/** Records what a model asked for in one step. Each call is refused, put to the visitor, or made ready. */
+export function addCalls(chat: Chat, step: number, asked: Answer['calls'], toolbox: Toolbox, agent: Agent) {
+  // What the visitor wrote while the model was at work may well be "no, wait".
+  const visitorWrote = chat.unheard.length > 0
+
+  for (const [index, { callId, name, input }] of asked.entries()) {
+    const tool = toolbox.get(name)
+    const called = tool && calledTool(tool, agent)
+    const call = chat.add<CallRecord>({
+      kind: 'call',
+      state: 'ready',
+      tool: name.slice(0, 128),
+      title: tool?.title ?? name.slice(0, 128),
+      class: tool?.class ?? 'unclassified',
+      runsIn: tool?.runs.in ?? 'server',
+      input: isObject(input) ? input : {},
+      page: tool?.runs.in === 'page' ? { tab: tool.runs.tab, name: tool.ownName } : undefined,
+      step,
+      internal: { callId, tool: called },
+    })
+
+    if (!called) endCall(call, { state: 'not-run', cause: 'unknown-tool' })
+    else if (index >= mostCallsInStep) {
+      endCall(call, { state: 'not-run', cause: 'too-many-calls', detail: `Make at most ${mostCallsInStep} at once.` })
+    } else if (visitorWrote) endCall(call, { state: 'cancelled', cause: 'visitor-wrote' })
+    else {
+      // A refused tool gives away nothing of its schema.
+      const misfit = decide(called, chat.state.settings).verdict !== 'refuse' && misfitOf(called, input)
+      if (misfit) endCall(call, { state: 'not-run', cause: 'bad-arguments', detail: misfit })
+      else admit(chat, call, called)
+    }
+  }
+}
+
+const misfitOf = ({ schema }: CalledTool, input: unknown) =>
+  isObject(input) ? checkArguments(schema, input)?.message : 'They must be one JSON object.'
+
+function calledTool(tool: Tool, agent: Agent): CalledTool {
+  const { name, ownName, description, schema, origin, group, startsOn, rule, unavailable, runs } = tool
+  const facts = { name, class: tool.class, origin, group, startsOn, rule, unavailable }
+  const page = runs.in === 'page' ? { url: runs.url, class: runs.pageClass, describes: runs.describes } : undefined
+  return { ...facts, ownName, description, schema, page, approvalMs: agent.config.approvalSeconds * 1000 }
+}

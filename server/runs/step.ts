@@ -1,0 +1,105 @@
+import { hash } from 'node:crypto'
+import type { Chat } from '../chats/chat.ts'
+import { localTime } from '../chats/local-time.ts'
+import type { Page } from '../chats/pages.ts'
+import type { ReplyRecord, Run } from '../chats/records.ts'
+import { finishStep, readSteps, startStep } from '../chats/steps.ts'
+import { buildRequest, type ModelRequest } from '../models/request.ts'
+import { type Answer, ModelError, streamAnswer } from '../models/stream.ts'
+import { tagged } from '../models/turns.ts'
+import type { Portal } from '../projects/assemble.ts'
+import type { Database } from '../store/tables.ts'
+import type { Toolbox } from '../tools/toolbox.ts'
+import { type Holding, lookAround, untilStopped, type Work } from './context.ts'
+import { draftWriter } from './draft.ts'
+import { instructionsFor } from './instructions.ts'
+import { addCalls } from './new-calls.ts'
+
+/** Stores the start of a model turn, and returns the work of taking it. */
+export async function beginStep(chat: Chat, db: Database, portal: Portal, run: Run, holding: Holding): Promise<Work> {
+  const { agent } = portal
+  const { page, toolbox } = await lookAround(chat, db, portal)
+  const number = ++chat.state.lastStep
+  const heard = chat.unheard
+  for (const entry of heard) entry.step = number
+  if (chat.openReply) Object.assign(chat.openReply, { state: 'stopped', text: '' })
+  const reply = chat.add<ReplyRecord>({ kind: 'reply', state: 'writing', text: '', step: number })
+
+  await startStep(db, {
+    chat: chat.key.id,
+    number,
+    run: run.id,
+    config_version: run.configVersion,
+    agent: agent.key,
+    model: agent.model.identity,
+    note: noteFor(chat, page, heard.length > 0),
+    created_at: chat.now,
+  })
+  const instructions = instructionsFor(agent, { chat, toolbox }, page)
+
+  return async () => {
+    const steps = await readSteps(holding.chats.db, chat.key.id, run)
+    const request = buildRequest(agent.model, { instructions, tools: toolbox.offered, run, steps })
+    const owesWords = !steps.some((step) => step.run === run.id && step.entries.some(({ kind }) => kind === 'call'))
+    await takeStep({ request, reply, portal, toolbox, owesWords }, holding)
+  }
+}
+
+/** The time and the page, as data. It goes with everything that the model hears, and whenever the page has changed. */
+function noteFor({ state, now }: Chat, page: Page | undefined, hasHeard: boolean) {
+  const seen = page ? { url: page.url, title: page.title, ...(page.context && { context: page.context }) } : null
+  const digest = hash('sha1', JSON.stringify(seen), 'base64url')
+  if (!hasHeard && digest === state.pageTold) return null
+  state.pageTold = digest
+  return tagged('context', { time: localTime(now, state.timeZone), page: seen })
+}
+
+interface Turn {
+  request: ModelRequest
+  reply: ReplyRecord
+  portal: Portal
+  toolbox: Toolbox
+  /** Whether silence would leave the visitor with nothing at all for this run. */
+  owesWords: boolean
+}
+
+async function takeStep(turn: Turn, holding: Holding) {
+  const { chats, lease, log, closing } = holding
+  const draft = draftWriter(chats.feed, lease.chat, turn.reply.id)
+  try {
+    const outcome = await untilStopped(holding, async (signal) => {
+      const answer = await streamAnswer(turn.portal.agent.model, turn.request, { signal, onText: draft.append })
+      const isSilent = answer.calls.length === 0 && !draft.text.trim()
+      return isSilent && turn.owesWords ? new ModelError('provider', 'The model answered with nothing') : answer
+    }).catch((error: ModelError) => error)
+    // The step is left as it is stored, and starts again with the next worker.
+    if (outcome instanceof Error && closing.aborted) return
+
+    await chats.change(lease, async (chat, db) => {
+      const { run } = chat.state
+      const reply = Object.assign(chat.openReply as ReplyRecord, { text: draft.text })
+      if (!run) reply.state = 'stopped'
+      else if (outcome instanceof Error) {
+        log.error({ agent: turn.portal.agent.key, cause: outcome.message }, 'The model gave no reply')
+        reply.state = 'cut'
+        run.halted = outcome.failure
+      } else await accept(outcome, chat, db, turn)
+    })
+  } finally {
+    draft.close()
+  }
+}
+
+async function accept(answer: Answer, chat: Chat, db: Database, { portal, toolbox }: Turn) {
+  const reply = chat.openReply as ReplyRecord
+  reply.state = 'done'
+  addCalls(chat, reply.step, answer.calls, toolbox, portal.agent)
+  const { run } = chat.state
+  chat.state.run = run && answer.calls.length > 0 ? { ...run, stepsLeft: run.stepsLeft - 1 } : undefined
+  await finishStep(db, chat.key.id, reply.step, {
+    output: JSON.stringify(answer.parts),
+    input_tokens: answer.inputTokens,
+    output_tokens: answer.outputTokens,
+    credits: 1 + Math.max(0, ...answer.calls.map(({ name }) => toolbox.get(name)?.credits ?? 0)),
+  })
+}

@@ -1,0 +1,53 @@
+import { DatabaseSync, type SQLInputValue } from 'node:sqlite'
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  type Dialect,
+  SqliteAdapter,
+  type SqliteDatabase,
+  SqliteDialect,
+  SqliteDriver,
+} from 'kysely'
+
+/** Kysely over Node's own SQLite, so that nothing has to be compiled on install. */
+export function sqlite(file: string): Dialect {
+  const config = { database: async () => open(file) }
+  return Object.assign(new SqliteDialect(config), {
+    createDriver: () => new WriterDriver(config),
+    createAdapter: () => new TransactionalAdapter(),
+  })
+}
+
+function open(file: string): SqliteDatabase {
+  const database = new DatabaseSync(file, { timeout: 5_000 })
+  database.exec('pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on')
+  return {
+    close: () => database.close(),
+    get inTransaction() {
+      return database.isTransaction
+    },
+    prepare(sql) {
+      const statement = database.prepare(sql)
+      return {
+        reader: statement.columns().length > 0,
+        all: (values) => statement.all(...(values as SQLInputValue[])),
+        run: (values) => statement.run(...(values as SQLInputValue[])),
+        iterate: (values) => statement.iterate(...(values as SQLInputValue[])),
+      }
+    },
+  }
+}
+
+class WriterDriver extends SqliteDriver {
+  /** A transaction that starts as a reader fails, instead of waiting, when another process writes first. */
+  override async beginTransaction(connection: DatabaseConnection) {
+    await connection.executeQuery(CompiledQuery.raw('begin immediate'))
+  }
+}
+
+class TransactionalAdapter extends SqliteAdapter {
+  /** So that a crash never leaves half a migration. */
+  override get supportsTransactionalDdl() {
+    return true
+  }
+}

@@ -1,0 +1,80 @@
+import type { Kysely } from 'kysely'
+
+/** Columns hold only strings, numbers and null, which both databases bind alike. Times are epoch milliseconds. */
+export interface Tables {
+  config_versions: {
+    project: string
+    version: number
+    /** The file's content with `${NAME}` unresolved, encrypted. */
+    sealed: string
+    created_at: number
+  }
+  visitors: {
+    id: string
+    project: string
+    /** The hash of an anonymous visitor's token. */
+    token_hash: string | null
+    /** The site's own id of an identified visitor. */
+    subject: string | null
+    created_at: number
+  }
+  chats: {
+    id: string
+    project: string
+    portal: string
+    visitor: string
+    /** Counts the chat's changes. */
+    seq: number
+    state: string
+    /** When the chat next needs a worker; null while it only waits for its visitor. */
+    due_at: number | null
+    lease: string | null
+    lease_until: number
+    created_at: number
+    updated_at: number
+  }
+  entries: {
+    chat: string
+    id: number
+    /** The change that last touched the entry. */
+    seq: number
+    /** 1 while the entry can still change. */
+    open: number
+    step: number | null
+    /** What the visitor's browser gets. */
+    shown: string
+    /** What stays on the server. */
+    internal: string | null
+  }
+  steps: {
+    chat: string
+    number: number
+    run: number
+    config_version: number
+    agent: string
+    model: string
+    note: string | null
+    output: string | null
+    input_tokens: number
+    output_tokens: number
+    credits: number
+    created_at: number
+  }
+  commands: {
+    chat: string
+    id: string
+    receipt: string
+  }
+  pages: {
+    /** The chat's id and the tab's. */
+    id: string
+    chat: string
+    tab: string
+    report: string
+    reported_at: number
+    present_until: number
+  }
+}
+
+/** The database, or a transaction on it. */
+export type Database = Kysely<Tables>

@@ -1,0 +1,72 @@
+import type { Cause, Json, JsonObject } from '../../protocol/chat.ts'
+import type { ToolClass, ToolFacts } from '../../protocol/policy.ts'
+import type { Chat, ChatKey } from '../chats/chat.ts'
+import type { SourceConfig, SourceSchema } from '../config/schema.ts'
+import type { Toolbox } from './toolbox.ts'
+
+/** The one shape of a tool, whoever provides it: a name, a schema, a class and a way to run. */
+export interface ToolDefinition {
+  name: string
+  title?: string
+  description: string
+  class: ToolClass
+  schema: JsonObject
+  runs: Runner
+  /** Added to the credit that every step costs, if the step calls such a tool. */
+  credits?: number
+  /** Left out of a request in which it would be of no use. */
+  usefulWith?(toolbox: Toolbox): boolean
+}
+
+export type Runner =
+  /** Outside any transaction, and so at most once unless it is `read`. */
+  | { in: 'server'; run(input: JsonObject, context: CallContext): Promise<Json> }
+  /** Inside the chat's transaction: its change commits with its result. It must not throw after a change. */
+  | { in: 'chat'; run(input: JsonObject, context: CapabilityContext): Json }
+  | { in: 'page'; url: string; tab: string; pageClass: ToolClass; describes: boolean }
+  | { in: 'visitor' }
+
+export interface CallContext {
+  chat: ChatKey
+  signal: AbortSignal
+}
+
+export interface CapabilityContext {
+  chat: Chat
+  toolbox: Toolbox
+}
+
+/** A definition as one chat has it, under the name that the model uses. */
+export interface Tool extends ToolDefinition, ToolFacts {
+  title: string
+  /** The name that its source or page gave it. */
+  ownName: string
+}
+
+/** Thrown by a tool to end its call. The message goes to the model. */
+export class ToolError extends Error {
+  readonly ending: { state: 'failed' | 'unknown' | 'not-run'; cause?: Cause }
+
+  constructor(message: string, ending: ToolError['ending'] = { state: 'failed' }) {
+    super(message)
+    this.ending = ending
+  }
+}
+
+/** Built-in tools that touch only Pagehand's own records, and what the model should know besides. */
+export interface Capability {
+  tools: ToolDefinition[]
+  facts?(context: CapabilityContext): string[]
+}
+
+export interface Source {
+  /** May change while the server runs. */
+  readonly tools: ToolDefinition[]
+  readonly unreachable?: boolean
+  close?(): Promise<void>
+}
+
+export interface SourceKind<Config extends SourceConfig = SourceConfig> {
+  schema: SourceSchema
+  open(config: Config, surroundings: { key: string; folder: string }): Source | Promise<Source>
+}

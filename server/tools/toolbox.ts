@@ -1,0 +1,139 @@
+import type { ToolGroup } from '../../protocol/http.ts'
+import { capabilityGroup, type Decision, decide, pageGroup, type Rule } from '../../protocol/policy.ts'
+import { own, type Settings } from '../../protocol/settings.ts'
+import type { Page } from '../chats/pages.ts'
+import type { AgentConfig, Binding, PortalConfig, SourceConfig } from '../config/schema.ts'
+import { freeName } from './names.ts'
+import { pageTools } from './page-tools.ts'
+import type { Capability, Source, Tool, ToolDefinition } from './tool.ts'
+
+/** Where an agent's tools come from. */
+export interface Equipment {
+  config: Pick<AgentConfig, 'rules' | 'classes'>
+  capabilities: Capability[]
+  sources: { binding: Binding; config: SourceConfig; source: Source }[]
+  /** How much of a request its tools may take, in characters. */
+  toolRoom: number
+}
+
+export interface Group extends ToolGroup {
+  description?: string
+  tools: Tool[]
+}
+
+/** The most that every provider accepts in one request. */
+const mostOffered = 128
+
+/** All the tools of one chat at one moment, under unique names. */
+export class Toolbox {
+  /** The sources' groups, then the page's. */
+  readonly groups: Group[] = []
+  readonly settings: Settings
+  readonly #byName = new Map<string, Tool>()
+  readonly #equipment: Equipment
+  #fitting?: Set<Tool>
+
+  constructor(equipment: Equipment, portal: PortalConfig, settings: Settings, page?: Page) {
+    this.#equipment = equipment
+    this.settings = settings
+    // Names go to the first taker, so a page can never have a server tool's.
+    for (const tool of equipment.capabilities.flatMap(({ tools }) => tools)) {
+      this.#add(tool, { origin: 'capability', group: capabilityGroup, startsOn: true })
+    }
+    for (const { binding, config, source } of equipment.sources) {
+      const { source: key, only, startOn } = binding
+      const unavailable =
+        config.access === 'identified' ? 'needs-sign-in' : source.unreachable ? 'unreachable' : undefined
+      const tools = source.tools
+        .filter(({ name }) => !Array.isArray(only) || only.includes(name))
+        .map((tool) => this.#add(tool, { origin: 'source', group: key, startsOn: startOn, unavailable }))
+      this.groups.push({
+        key,
+        title: config.title ?? titleOf(key),
+        description: config.description,
+        unavailable,
+        tools,
+      })
+    }
+    const tools = (page ? pageTools(page, portal) : []).map((tool) =>
+      this.#add(tool, { origin: 'page', group: pageGroup, startsOn: true }),
+    )
+    if (tools.length > 0) this.groups.push({ key: pageGroup, tools })
+  }
+
+  get(name: string) {
+    return this.#byName.get(name)
+  }
+
+  decide(tool: Tool): Decision {
+    return decide(tool, this.settings)
+  }
+
+  /** The tools to describe to the model, in an order that does not change from step to step. */
+  get offered() {
+    return [...this.#byName.values()].filter((tool) => this.fits(tool) && (tool.usefulWith?.(this) ?? true))
+  }
+
+  /** Whether a tool may be used and has a place in the request. The latest ticked get one first. */
+  fits(tool: Tool) {
+    this.#fitting ??= this.#fit()
+    return this.#fitting.has(tool)
+  }
+
+  #fit() {
+    const all = [...this.#byName.values()]
+    const ticked = Object.values(this.settings.ticks).flatMap(({ tools }) => Object.keys(tools))
+    const byClaim = new Set([
+      ...all.filter(({ origin }) => origin === 'capability'),
+      ...ticked.reverse().flatMap((name) => this.get(name) ?? []),
+      ...all.filter(({ origin }) => origin === 'page'),
+      ...all,
+    ])
+    const fitting = new Set<Tool>()
+    let room = this.#equipment.toolRoom
+    for (const tool of byClaim) {
+      if (fitting.size === mostOffered) break
+      if (this.decide(tool).verdict === 'refuse') continue
+      const size = Buffer.byteLength(tool.name + tool.description + JSON.stringify(tool.schema))
+      if (size > room) continue
+      room -= size
+      fitting.add(tool)
+    }
+    return fitting
+  }
+
+  #add(definition: ToolDefinition, facts: Pick<Tool, 'origin' | 'group' | 'startsOn' | 'unavailable'>) {
+    const { rules, classes } = this.#equipment.config
+    const ownName = definition.name
+    // A class can loosen the policy, so it does not pass to a second tool of the same name.
+    const classByOwnName = this.#byName.has(ownName) ? undefined : own(classes, ownName)
+    const name = freeName(ownName, facts.origin === 'page' ? 'page' : facts.group, this.#byName)
+    const tool: Tool = {
+      ...definition,
+      ...facts,
+      name,
+      ownName,
+      title: definition.title || titleOf(ownName),
+      class: own(classes, name) ?? classByOwnName ?? definition.class,
+      rule: ruleFor({ name, ownName }, rules),
+    }
+    this.#byName.set(name, tool)
+    return tool
+  }
+}
+
+/** The strictest of the rules under a tool's two names and the one that it already has. */
+export function ruleFor(tool: Pick<Tool, 'name' | 'ownName' | 'rule'>, rules: Record<string, Rule>) {
+  const said = [own(rules, tool.name), own(rules, tool.ownName), tool.rule]
+  return said.includes('never') ? 'never' : said.find(Boolean)
+}
+
+/** `listBikes` and `list_bikes` read "List bikes". */
+export function titleOf(name: string) {
+  const words = name
+    .replace(/(\p{Ll}|\d)(\p{Lu})/gu, '$1 $2')
+    .replace(/[\s_.-]+/g, ' ')
+    .trim()
+    .toLowerCase()
+  return words.charAt(0).toUpperCase() + words.slice(1) || name
+}

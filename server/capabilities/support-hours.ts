@@ -14,7 +14,7 @@ export const supportHours = (hours: SupportHours): Capability => ({
   facts: ({ chat }) => [describeSupport(hours, chat.now)],
 })
 
-export function describeSupport(hours: SupportHours, now: number) {
+function describeSupport(hours: SupportHours, now: number) {
   const at = (time: number) => localTime(time, hours.timeZone)
   const span = coverage(hours, now)
   const until = span && (Number.isFinite(span.end) ? `until ${at(span.end)}` : 'with no end planned')

@@ -11,7 +11,7 @@ import { Refusal } from './refusal.ts'
 import type { Handler } from './submit.ts'
 
 /** Time for the page to settle and report, after its own time-out. */
-const reportMs = 10_000
+const reportMs = 15_000
 
 export const page: Handler<'page'> = async ({ tab, page, timeZone, language }, { chat, db, portal }) => {
   const { tools, warnings } = vetPageTools(page.tools, portal.config, portal.key)

@@ -1,4 +1,4 @@
-import { APICallError, RetryError, streamText } from 'ai'
+import { APICallError, type FinishReason, RetryError, streamText } from 'ai'
 import type { Failure } from '../../protocol/chat.ts'
 import type { Model } from './model.ts'
 import type { ModelRequest } from './request.ts'
@@ -57,7 +57,7 @@ export async function streamAnswer(
       if (received > longestTurn) throw new Error(`The reply went past ${longestTurn} characters`)
       if (part.type !== 'finish') continue
 
-      if (part.finishReason === 'error' || (part.finishReason === 'other' && !part.rawFinishReason)) break
+      if (!isWhole(part)) break
       const turn = (await result.responseMessages).find((message) => message.role === 'assistant')
       const { inputTokens = 0, outputTokens = 0 } = part.totalUsage
       return { parts: Array.isArray(turn?.content) ? turn.content : [], calls, inputTokens, outputTokens }
@@ -71,6 +71,10 @@ export async function streamAnswer(
     own.abort()
   }
 }
+
+/** The SDK finishes a stream that was cut off too. A turn is whole only if the provider said how it ended. */
+const isWhole = ({ finishReason, rawFinishReason }: { finishReason: FinishReason; rawFinishReason?: string }) =>
+  finishReason === 'other' ? Boolean(rawFinishReason) : finishReason !== 'error' && finishReason !== 'interrupted'
 
 function modelError(error: unknown, { config }: Model, midway: boolean) {
   const status = APICallError.isInstance(error) ? error.statusCode : undefined

@@ -2,7 +2,6 @@ import { useEffect, useRef } from 'preact/hooks'
 import type { Entry } from '../../protocol/chat.ts'
 import { t } from '../locales/text.ts'
 import type { Chat } from '../state/chat.ts'
-import { outcomeOf, titleOf } from './call-words.ts'
 
 /** Tells a screen reader of each finished thing once. The log itself is silent, or it would speak word by word. */
 export function Announcer({ chat }: { chat: Chat }) {
@@ -10,8 +9,8 @@ export function Announcer({ chat }: { chat: Chat }) {
 
   useEffect(
     () =>
-      chat.onChange((entry) => {
-        const words = wordsFor(entry)
+      chat.onChange(async (entry) => {
+        const words = await wordsFor(entry)
         if (words && region.current) announce(words, region.current)
       }),
     [chat],
@@ -27,12 +26,8 @@ function announce(words: string, region: HTMLElement & { ariaNotify?(words: stri
   setTimeout(() => line.remove(), 5_000)
 }
 
-function wordsFor(entry: Entry) {
+async function wordsFor(entry: Entry) {
   if (entry.kind === 'wake') return t('chat.wake', { title: entry.title })
   if (entry.kind === 'reply' && entry.state === 'done') return entry.text.replace(/\]\(\S*\)|[[*#`|~]|-{3,}/g, '')
-  if (entry.kind !== 'call') return
-  const title = titleOf(entry)
-  if (entry.state === 'asking') return entry.runsIn === 'visitor' ? title : t('card.needed', { title })
-  const why = outcomeOf(entry)
-  if (why || entry.state === 'failed') return `${title}: ${t(`call.${entry.state}`)}. ${why}`
+  if (entry.kind === 'call') return (await import('../calls/call.tsx')).announcementOf(entry)
 }

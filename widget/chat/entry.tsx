@@ -5,9 +5,8 @@ import type { Chat } from '../state/chat.ts'
 import type { Session } from '../state/session.ts'
 import { Icon } from '../ui/icon.tsx'
 import { Lazy, lazy } from '../ui/lazy.tsx'
-import { CallRow } from './call-row.tsx'
 
-const card = lazy(async () => (await import('../approvals/card.tsx')).Card)
+const callView = lazy(async () => (await import('../calls/call.tsx')).CallView)
 
 export function EntryView({ entry, session, covered }: { entry: Entry; session: Session; covered: boolean }) {
   switch (entry.kind) {
@@ -16,11 +15,7 @@ export function EntryView({ entry, session, covered }: { entry: Entry; session: 
     case 'reply':
       return <ReplyView reply={entry} chat={session.chat} />
     case 'call':
-      return entry.state === 'asking' ? (
-        <Lazy component={card} props={{ call: entry, session, covered }} />
-      ) : (
-        <CallRow call={entry} />
-      )
+      return <Lazy component={callView} props={{ call: entry, session, covered }} />
     case 'wake':
       return (
         <p class="wake">

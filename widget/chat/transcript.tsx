@@ -60,7 +60,9 @@ export function Transcript({ session, covered }: { session: Session; covered: bo
           <Activity session={session} />
         </div>
       </div>
-      {chat.head.value && entries.length + unsent.length === 0 && <Empty icon="chat" text="chat.empty" />}
+      {chat.head.value && entries.length + unsent.length === 0 && (
+        <Empty icon="chat" title={t('chat.empty')} hint={t('chat.empty.hint')} />
+      )}
       {!following.value && <IconButton class="latest" icon="down" label={t('chat.latest')} onClick={jump} />}
     </div>
   )

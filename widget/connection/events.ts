@@ -1,7 +1,7 @@
-import { createParser } from 'eventsource-parser'
 import type { ChatEvent } from '../../protocol/events.ts'
 import type { Api } from './api.ts'
 import { backoff, pause } from './backoff.ts'
+import { eventReader } from './sse.ts'
 
 /** Two missed heartbeats and some slack. */
 const silenceMs = 35_000
@@ -42,11 +42,9 @@ export async function follow(api: Api, { path, onEvent, onGone }: Follower) {
   async function listen(signal: AbortSignal) {
     let heardAt = Date.now()
     const watchdog = setInterval(() => Date.now() - heardAt > silenceMs && turn.abort(), 5_000)
-    const parser = createParser({
-      onEvent({ event, data }) {
-        if (event === 'poll') polling = true
-        else onEvent(JSON.parse(data))
-      },
+    const feed = eventReader((name, data) => {
+      if (name === 'poll') polling = true
+      else onEvent(JSON.parse(data))
     })
     try {
       const response = await api.open(path() + (polling ? '&once' : ''), signal)
@@ -55,10 +53,9 @@ export async function follow(api: Api, { path, onEvent, onGone }: Follower) {
       if (!response.ok || !response.body) return
       failures = 0
       const reader = response.body.getReader()
-      const decoder = new TextDecoder()
       for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
         heardAt = Date.now()
-        parser.feed(decoder.decode(chunk.value, { stream: true }))
+        feed(chunk.value)
       }
     } catch {
       // A stream that breaks is routine. Only failing to get it back is worth the visitor's notice.

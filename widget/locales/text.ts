@@ -1,10 +1,10 @@
-import { en } from './en.ts'
+/**
+ * Every text that a visitor reads is in a catalogue under en/. `{name}` is filled in, and `count` picks a plural form.
+ * No button's name contains Send, Stop, Approve or another public one, so voice control and tests can tell them apart.
+ */
+import { chat } from './en/chat.ts'
 
-export type TextKey = keyof typeof en
 type Plural = Partial<Record<Intl.LDMLPluralRule, string>> & { other: string }
-export type Catalogue = Record<TextKey, string | Plural>
-
-const catalogue: Catalogue = en
 
 /** What Intl formats for: the catalogue's language, in the visitor's own variety if they speak it. */
 export let locale = 'en'
@@ -18,16 +18,18 @@ export function setLanguage(tag: string) {
   document.documentElement.lang = locale
 }
 
-export const isTextKey = (key: string): key is TextKey => Object.hasOwn(catalogue, key)
+export const textsOf =
+  <Key extends string>(catalogue: Record<Key, string | Plural>) =>
+  (key: Key, values: Record<string, string | number> = {}) => {
+    const entry: string | Plural = catalogue[key]
+    const text =
+      typeof entry === 'string'
+        ? entry
+        : (entry[new Intl.PluralRules(locale).select(Number(values.count))] ?? entry.other)
+    return text.replace(/{(\w+)}/g, (_, name: string) => values[name]?.toLocaleString(locale) ?? '')
+  }
 
-export function t(key: TextKey, values: Record<string, string | number> = {}) {
-  const entry = catalogue[key]
-  const text =
-    typeof entry === 'string'
-      ? entry
-      : (entry[new Intl.PluralRules(locale).select(Number(values.count))] ?? entry.other)
-  return text.replace(/{(\w+)}/g, (_, name: string) => values[name]?.toLocaleString(locale) ?? '')
-}
+export const t = textsOf(chat)
 
 /** A moment in the visitor's time zone, with its date unless that is today. */
 export function formatMoment(at: number, now: number) {

@@ -1,6 +1,7 @@
 import { useSignal } from '@preact/signals'
 import type { Timer } from '../../protocol/chat.ts'
-import { formatMoment, t } from '../locales/text.ts'
+import { t } from '../locales/controls.ts'
+import { formatMoment } from '../locales/text.ts'
 import type { Session } from '../state/session.ts'
 import { formatDuration, useSecondsUntil } from '../ui/countdown.ts'
 import { Empty } from '../ui/empty.tsx'
@@ -12,7 +13,7 @@ export function TimerList({ session }: { session: Session }) {
   return (
     <div class="sheet-body">
       {timers.length === 0 ? (
-        <Empty icon="clock" text="timers.empty" />
+        <Empty icon="clock" title={t('timers.empty')} hint={t('timers.empty.hint')} />
       ) : (
         <ul class="timers">
           {timers.map((timer) => (

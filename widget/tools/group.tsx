@@ -2,7 +2,7 @@ import { useId, useState } from 'preact/hooks'
 import type { ToolGroup, ToolListing } from '../../protocol/http.ts'
 import { decide, pageGroup } from '../../protocol/policy.ts'
 import { isOn, type Settings, type SettingsChange } from '../../protocol/settings.ts'
-import { t } from '../locales/text.ts'
+import { t } from '../locales/controls.ts'
 
 /** About how many rows the panel draws at first, however many tools there are, and how many more on request. */
 const rowsAtOnce = 50

@@ -1,11 +1,12 @@
 import { useEffect, useMemo, useState } from 'preact/hooks'
 import type { ToolGroup } from '../../protocol/http.ts'
 import { decide } from '../../protocol/policy.ts'
-import { t } from '../locales/text.ts'
+import { t } from '../locales/controls.ts'
 import type { Session } from '../state/session.ts'
 import { Empty } from '../ui/empty.tsx'
 import { Choice } from './choice.tsx'
 import { Group } from './group.tsx'
+import '../ui/field.css'
 import './panel.css'
 import { createSearch } from './search.ts'
 import { useSettings } from './settings.ts'
@@ -34,7 +35,7 @@ export function ToolsPanel({ session }: { session: Session }) {
       <p class="tools-count" role="status">
         {count === undefined ? t('tools.loading') : t('tools.count', { count })}
       </p>
-      {groups?.length === 0 && <Empty icon="wrench" text="tools.empty" />}
+      {groups?.length === 0 && <Empty icon="wrench" title={t('tools.empty')} hint={t('tools.empty.hint')} />}
       {groups && groups.length > 0 && (
         <>
           <input
@@ -46,7 +47,7 @@ export function ToolsPanel({ session }: { session: Session }) {
             value={query}
             onInput={({ currentTarget }) => setQuery(currentTarget.value)}
           />
-          {found.length === 0 && <Empty icon="wrench" text="tools.unmatched" />}
+          {found.length === 0 && <Empty icon="wrench" title={t('tools.unmatched')} hint={t('tools.unmatched.hint')} />}
           {found.map(({ group, tools }) => (
             <Group
               key={group.key}

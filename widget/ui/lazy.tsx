@@ -7,14 +7,15 @@ type LazyComponent<Props> = () => ReadonlySignal<ComponentType<Props> | undefine
 /** A component whose code is fetched when `Lazy` first shows it. */
 export function lazy<Props>(load: () => Promise<ComponentType<Props>>): LazyComponent<Props> {
   const loaded = signal<ComponentType<Props>>()
-  let loading: Promise<void> | undefined
+  let started = false
 
   async function start() {
+    started = true
     loaded.value = await load().catch(() => Unloaded)
   }
 
   return () => {
-    loading ??= start()
+    if (!started) void start()
     return loaded
   }
 }

@@ -1,50 +1,5 @@
-/**
- * Every text that a visitor reads. `{name}` is filled in, and `count` picks a plural form.
- * No button's name may contain another's (Send, Stop, Approve, Decline, …), so that tests and voice control can tell them apart.
- */
-export const en = {
-  'chat.title': 'Assistant',
-  'chat.close': 'Close chat',
-  'chat.back': 'Back to chat',
-  'chat.log': 'Conversation',
-  'chat.empty': 'How can I help?',
-  'chat.empty.hint': 'Ask a question, or say what you would like done.',
-  'chat.older': 'Show earlier',
-  'chat.latest': 'Jump to latest',
-  'chat.you': 'You:',
-  'chat.working': 'Working…',
-  'chat.unsent': 'Not sent yet',
-  'chat.offline': 'Reconnecting…',
-  'chat.muted': 'Replies are on hold until {time}. What you write is kept, and answered then.',
-  'chat.wake': 'Reminder: {title}',
-  'chat.paused': 'Paused after many steps. There may be more to do.',
-  'chat.continue': 'Continue',
-  'chat.retry': 'Retry',
-  'chat.unloaded': 'This could not be loaded. Reload the page to see it.',
-  'reply.stopped': 'Stopped',
-  'reply.cut': 'Cut short',
-
-  'composer.message': 'Message',
-  'composer.placeholder': 'Write a message…',
-  'composer.send': 'Send',
-  'composer.stop': 'Stop',
-
-  'failure.provider': 'The assistant could not answer.',
-  'failure.busy': 'The assistant is busy right now.',
-  'failure.timeout': 'The assistant took too long to answer.',
-  'failure.cut': 'The answer was cut short.',
-  'failure.internal': 'Something went wrong on our side.',
-
-  'refused.bad-request': 'That was not accepted.',
-  'refused.unauthorized': 'This chat is no longer available. Reload the page.',
-  'refused.forbidden': 'That is not allowed here.',
-  'refused.not-found': 'That is no longer there.',
-  'refused.too-late': 'That has already been settled.',
-  'refused.too-large': 'That is too long. Shorten it and try again.',
-  'refused.bad-arguments': 'Those values do not fit. Check them and try again.',
-  'refused.too-many': 'Too much at once. Wait a moment and try again.',
-  'refused.internal': 'Something went wrong on our side.',
-
+/** The texts of calls, cards, timers and the tools panel, which load with them. */
+export const controls = {
   'call.describing': 'Preparing',
   'call.asking': 'Waiting for you',
   'call.ready': 'Starting',
@@ -104,8 +59,6 @@ export const en = {
   'question.text': 'Your answer',
   'question.answer': 'Answer',
 
-  'timers.title': 'Timers',
-  'timers.pending': { one: '{count} pending', other: '{count} pending' },
   'timers.empty': 'No timers',
   'timers.empty.hint': 'Ask for a reminder, and it will be listed here.',
   'timers.note':
@@ -116,7 +69,6 @@ export const en = {
   'timers.cancel': 'Cancel',
   'timers.cancel.named': 'Cancel {title}',
 
-  'tools.title': 'Tools',
   'tools.count': { one: '{count} tool on', other: '{count} tools on' },
   'tools.group.count': '{on} of {all} on',
   'tools.page': 'This page',

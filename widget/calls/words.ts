@@ -1,5 +1,5 @@
 import type { Call } from '../../protocol/chat.ts'
-import { isTextKey, t } from '../locales/text.ts'
+import { isTextKey, t } from '../locales/controls.ts'
 
 export function titleOf({ runsIn, tool, title, input }: Call) {
   if (runsIn === 'visitor' && typeof input.question === 'string') return input.question
@@ -11,4 +11,12 @@ export function titleOf({ runsIn, tool, title, input }: Call) {
 export function outcomeOf({ state, cause }: Call) {
   if (state === 'expired') return t('call.expired.hint')
   return [cause && t(`cause.${cause}`), state === 'unknown' && t('call.unknown.hint')].filter(Boolean).join(' ')
+}
+
+/** What a screen reader says of a call: that it waits for the visitor, or that it went wrong. */
+export function announcementOf(call: Call) {
+  const title = titleOf(call)
+  if (call.state === 'asking') return call.runsIn === 'visitor' ? title : t('card.needed', { title })
+  const outcome = outcomeOf(call)
+  if (outcome || call.state === 'failed') return `${title}: ${t(`call.${call.state}`)}. ${outcome}`
 }

@@ -1,7 +1,8 @@
 import type { Call } from '../../protocol/chat.ts'
-import { t } from '../locales/text.ts'
+import { t } from '../locales/controls.ts'
 import { Icon, type IconName } from '../ui/icon.tsx'
-import { outcomeOf, titleOf } from './call-words.ts'
+import './row.css'
+import { outcomeOf, titleOf } from './words.ts'
 
 const icons: Record<Call['state'], IconName> = {
   describing: 'clock',

@@ -3,12 +3,14 @@ import { useLayoutEffect, useRef } from 'preact/hooks'
 
 /** Fractional zoom keeps the end from ever being reached exactly. */
 const slack = 4
+/** In pixels. */
+const nearTop = 300
 
 /**
  * Keeps the end of a growing log in view until the visitor scrolls up, and keeps their place when
  * older entries go in above. Sizes are read after the browser's own layout, so streaming forces none.
  */
-export function useFollowing(firstEntry: number | undefined) {
+export function useFollowing(firstEntry: number | undefined, onNearTop: () => void) {
   const scroller = useRef<HTMLDivElement>(null)
   const following = useSignal(true)
   const place = useRef({ top: 0, fromEnd: 0 })
@@ -32,6 +34,7 @@ export function useFollowing(firstEntry: number | undefined) {
       remember()
       if (place.current.fromEnd - log.clientHeight <= slack) following.value = true
       else if (wentUp) following.value = false
+      if (!following.value && log.scrollTop < nearTop) onNearTop()
     }
     const observer = new ResizeObserver(() => {
       onScroll()
@@ -42,7 +45,7 @@ export function useFollowing(firstEntry: number | undefined) {
     observer.observe(log.firstElementChild)
     log.addEventListener('scroll', onScroll)
     return () => observer.disconnect()
-  }, [following])
+  }, [following, onNearTop])
 
   useLayoutEffect(() => {
     const log = scroller.current

@@ -9,24 +9,17 @@ import { Bubble, EntryView } from './entry.tsx'
 import { useFollowing } from './scroll.ts'
 import './transcript.css'
 
-/** How near the top, in pixels, the older entries are fetched unasked. */
-const nearTop = 300
-
 export function Transcript({ session, covered }: { session: Session; covered: boolean }) {
   const { chat, outbox } = session
   const entries = chat.entries.value
   const unsent = outbox.unsent.value
-  const { scroller, following, follow } = useFollowing(entries[0]?.id)
+  const { scroller, following, follow } = useFollowing(entries[0]?.id, chat.loadOlder)
 
   // Whoever has just written wants to see it.
   const justWritten = unsent.at(-1)
   useLayoutEffect(() => {
     if (justWritten) following.value = true
   }, [justWritten, following])
-
-  function onScroll() {
-    if (!following.value && (scroller.current?.scrollTop ?? 0) < nearTop) void chat.loadOlder()
-  }
 
   function jump() {
     follow()
@@ -43,7 +36,6 @@ export function Transcript({ session, covered }: { session: Session; covered: bo
         aria-label={t('chat.log')}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
         tabIndex={0}
-        onScroll={onScroll}
       >
         <div class="entries">
           {chat.hasOlder.value && (

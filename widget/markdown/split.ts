@@ -5,6 +5,7 @@ import { mend } from './mend.ts'
 import { partsOf } from './nodes.tsx'
 
 interface Split {
+  block: MarkedToken
   /** The block's finished parts. */
   parts: ComponentChild[]
   /** Markdown for what is left of the block, which lexes as the same kind of block by itself. */
@@ -15,28 +16,24 @@ interface Split {
 const finishedWords = /^[^|]*[^\s|][ 。，、](?=\p{L})/u
 
 /** Takes the finished parts off a long block that is still being written. `source` begins with the block. */
-export function split(block: MarkedToken, source: string): Split | undefined {
-  switch (block.type) {
-    case 'list': {
-      const length = block.items.slice(0, -1).reduce((sum, { raw }) => sum + raw.length, 0)
-      return { parts: partsIn(block.raw).slice(0, -1), rest: source.slice(length) }
-    }
-    case 'table':
-      return splitLines(block, source, 2)
-    case 'code':
-      return splitLines(block, source, block.codeBlockStyle === 'indented' ? 0 : 1)
-    case 'paragraph': {
-      const [words] = finishedWords.exec(block.raw) ?? []
-      if (!words || mend(words) !== words.trimEnd()) return
-      return { parts: partsIn(words), rest: source.slice(words.length) }
-    }
+export function split({ type, raw }: MarkedToken, source: string): Split | undefined {
+  if (type === 'paragraph') return splitParagraph(raw, source)
+  const [block] = lex(raw)
+  if (block?.type !== 'list' && block?.type !== 'table' && block?.type !== 'code') return
+  const parts = partsOf(block).slice(0, -1)
+
+  if (block.type === 'list') {
+    const length = block.items.slice(0, -1).reduce((sum, item) => sum + item.raw.length, 0)
+    return { block, parts, rest: source.slice(length) }
   }
+  // A part on each line, below a head or a fence that the rest needs too.
+  const headLines = block.type === 'table' ? 2 : block.codeBlockStyle === 'indented' ? 0 : 1
+  return { block, parts, rest: source.split('\n').toSpliced(headLines, parts.length).join('\n') }
 }
 
-/** For a block with a part on each line, after `headLines` that the rest needs too. */
-function splitLines(block: MarkedToken, source: string, headLines: number): Split {
-  const parts = partsIn(block.raw).slice(0, -1)
-  return { parts, rest: source.split('\n').toSpliced(headLines, parts.length).join('\n') }
+function splitParagraph(raw: string, source: string): Split | undefined {
+  const [words] = finishedWords.exec(raw) ?? []
+  if (!words || mend(words) !== words.trimEnd()) return
+  const [block] = lex(words)
+  return block && { block, parts: partsOf(block), rest: source.slice(words.length) }
 }
-
-const partsIn = (source: string) => lex(source).slice(0, 1).flatMap(partsOf)

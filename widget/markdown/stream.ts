@@ -69,11 +69,11 @@ export class MarkdownStream {
 
     const [block] = blocks
     if (!block || lastBlockIn(blocks) > 0 || this.#tail.length < longBlock) return
-    const { parts, rest } = split(block, this.#tail) ?? {}
-    if (!parts || !rest) return
-    this.#finished ??= { block, parts: [] }
-    this.#finished.parts.push(...parts)
-    this.#tail = rest
+    const taken = split(block, this.#tail)
+    if (!taken) return
+    this.#finished ??= { block: taken.block, parts: [] }
+    this.#finished.parts.push(...taken.parts)
+    this.#tail = taken.rest
   }
 
   /** Settles every block that has another after it, and returns the tokens that stay open. */

@@ -13,7 +13,7 @@ import { clip } from './clip.ts'
 import type { CalledTool, CallRecord } from './records.ts'
 
 /** How long a tab has to describe or claim a call; enough for a page load in between. */
-const tabMs = 15_000
+export const tabMs = 15_000
 
 /** What the model is told. The visitor reads the same causes from the widget's catalogue. */
 const reasons: Record<Cause, string> = {
@@ -105,6 +105,12 @@ export function endOverdueCalls(chat: Chat) {
     else if (call.state === 'running') loseCall(call, 'timed-out')
     else endCall(call, { state: 'not-run', cause: 'no-page' })
   }
+}
+
+/** For a tab that has been closed. */
+export function loseCallsOf(tab: string, chat: Chat) {
+  for (const call of chat.openCalls)
+    if (call.state === 'running' && call.page?.tab === tab) loseCall(call, 'page-moved')
 }
 
 /** An open call always has its tool: one without ends as it is made. */

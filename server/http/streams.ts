@@ -1,8 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from 'hono'
 import { streamSSE } from 'hono/streaming'
 import type { Logger } from 'pino'
+import { loseCallsOf, tabMs } from '../chats/calls.ts'
 import type { Chats } from '../chats/chats.ts'
-import { keepPresent, presenceMs } from '../chats/pages.ts'
+import { keepPresent, openPage, presenceMs } from '../chats/pages.ts'
 import { Follower, type Wish } from './follower.ts'
 
 /** Of a browser's six HTTP/1.1 connections, this leaves half for commands and files. */
@@ -39,7 +41,8 @@ export class Streams {
     for (const follower of [...this.#byBrowser.values()].flat()) follower.end()
   }
 
-  async #serve(follower: Follower, { browser, once }: Wish) {
+  async #serve(follower: Follower, wish: Wish) {
+    const { browser, once } = wish
     await keepPresent(this.#chats.db, [follower.page], presenceMs)
     if (once || this.#isClosed) return follower.catchUp()
 
@@ -53,8 +56,16 @@ export class Streams {
       if (others.length > 0) this.#byBrowser.set(browser, others)
       else this.#byBrowser.delete(browser)
       const hasGone = follower.hasLeft && !this.#isClosed && !others.some(({ page }) => page === follower.page)
-      if (hasGone) await keepPresent(this.#chats.db, [follower.page], pageLoadMs)
+      if (hasGone) this.#seeOff(follower.page, wish).catch(this.#report)
     }
+  }
+
+  async #seeOff(page: string, { chat, tab }: Wish) {
+    await keepPresent(this.#chats.db, [page], pageLoadMs)
+    // A call's own deadline would do, but can be minutes away.
+    await sleep(tabMs, undefined, { ref: false })
+    if (this.#isClosed || (await openPage(this.#chats.db, chat, tab))?.tab === tab) return
+    await this.#chats.change(chat, (chat) => loseCallsOf(tab, chat))
   }
 
   #beat() {

@@ -27,6 +27,7 @@ export interface Parts {
   capabilitiesOf(agent: AgentConfig): Capability[]
   env: NodeJS.ProcessEnv
   folder: string
+  warn?(source: string, message: string): void
 }
 
 /** Turns configurations into portals with their agents and sources. `check` and the server both use it. */
@@ -37,6 +38,8 @@ export class Assembler {
   async assemble(document: unknown, parts: Parts): Promise<Portals> {
     const schemas = Object.values(parts.sourceKinds).map(({ schema }) => schema)
     const config = resolveConfig(document, parts.env, schemas)
+    const unsaid = unsaidOnlyFaults(config, parts)
+    if (unsaid.length > 0) throw new ConfigFaults(unsaid)
     const agents = new Map<string, Agent>()
     for (const [key, agent] of Object.entries(config.agents))
       agents.set(key, await this.#agent(key, agent, config, parts))
@@ -63,13 +66,30 @@ export class Assembler {
     return { key, config, model, toolRoom, sources: bound, capabilities: parts.capabilitiesOf(config) }
   }
 
-  async #source(key: string, config: SourceConfig, { sourceKinds, folder }: Parts) {
+  async #source(key: string, config: SourceConfig, { sourceKinds, folder, warn }: Parts) {
     const identity = JSON.stringify([key, config])
-    const source =
-      this.#sources.get(identity) ?? (await (sourceKinds[config.type] as SourceKind).open(config, { key, folder }))
-    this.#sources.set(identity, source)
-    return source
+    const kind = sourceKinds[config.type] as SourceKind
+    try {
+      const source =
+        this.#sources.get(identity) ??
+        (await kind.open(config, { key, folder, warn: (message) => warn?.(key, message) }))
+      this.#sources.set(identity, source)
+      return source
+    } catch (error) {
+      if (!(error instanceof ConfigFaults)) throw error
+      throw new ConfigFaults(error.faults.map((fault) => ({ ...fault, path: ['sources', key, ...fault.path] })))
+    }
   }
+}
+
+function unsaidOnlyFaults({ agents, sources }: Config, { sourceKinds }: Parts): Fault[] {
+  return Object.entries(agents).flatMap(([key, { tools }]) =>
+    tools.flatMap(({ source, only }, index) => {
+      if (only || !sourceKinds[sources[source]?.type ?? '']?.needsOnly) return []
+      const message = `Say which tools of "${source}" visitors may use: add "only: [name, …]", or "only: all".`
+      return { path: ['agents', key, 'tools', index], message }
+    }),
+  )
 }
 
 function bindingFaults({ key, config, sources }: Agent): Fault[] {

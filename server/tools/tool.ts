@@ -14,6 +14,12 @@ export interface ToolDefinition {
   runs: Runner
   /** Added to the credit that every step costs, if the step calls such a tool. */
   credits?: number
+  /** Unavailable to an anonymous visitor, because it uses their claims. */
+  needsSignIn?: boolean
+  /** For all visitors together. One visitor may use a third of them. */
+  callsPerHour?: number
+  /** A step that calls such a tool uses up one of the agent's `apiRounds`. */
+  takesRound?: boolean
   /** Left out of a request in which it would be of no use. */
   usefulWith?(toolbox: Toolbox): boolean
 }
@@ -28,6 +34,8 @@ export type Runner =
 
 export interface CallContext {
   chat: ChatKey
+  /** From the identified visitor's verified token, with `id` for its subject. */
+  claims?: JsonObject
   signal: AbortSignal
 }
 
@@ -63,10 +71,25 @@ export interface Source {
   /** May change while the server runs. */
   readonly tools: ToolDefinition[]
   readonly unreachable?: boolean
+  /** Resolves, and never rejects, when the first try to reach it has ended. Only the CLI waits for that. */
+  readonly tried?: Promise<void>
+  /** For the owner: what was skipped, or why it cannot be reached. They hold no credential. */
+  readonly notes?: string[]
   close?(): Promise<void>
 }
 
 export interface SourceKind<Config extends SourceConfig = SourceConfig> {
   schema: SourceSchema
-  open(config: Config, surroundings: { key: string; folder: string }): Source | Promise<Source>
+  /** Its tools are not written in the configuration, so a binding must say `only` which. */
+  needsOnly?: boolean
+  /** A fault is thrown as `ConfigFaults`, with paths from the source's own key down. */
+  open(config: Config, surroundings: SourceSurroundings): Source | Promise<Source>
+}
+
+export interface SourceSurroundings {
+  key: string
+  /** What paths in the configuration are relative to. */
+  folder: string
+  /** Tells the owner's log. */
+  warn(message: string): void
 }

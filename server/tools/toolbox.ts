@@ -33,7 +33,7 @@ export class Toolbox {
   readonly #equipment: Equipment
   #fitting?: Set<Tool>
 
-  constructor(equipment: Equipment, portal: PortalConfig, settings: Settings, page?: Page) {
+  constructor(equipment: Equipment, portal: PortalConfig, settings: Settings, page?: Page, signedIn = false) {
     this.#equipment = equipment
     this.settings = settings
     // Names go to the first taker, so a page can never have a server tool's.
@@ -42,11 +42,19 @@ export class Toolbox {
     }
     for (const { binding, config, source } of equipment.sources) {
       const { source: key, only, startOn } = binding
-      const unavailable =
-        config.access === 'identified' ? 'needs-sign-in' : source.unreachable ? 'unreachable' : undefined
+      const obstacle = (needsSignIn?: boolean) =>
+        needsSignIn && !signedIn ? 'needs-sign-in' : source.unreachable ? 'unreachable' : undefined
+      const unavailable = obstacle(config.access === 'identified')
       const tools = source.tools
         .filter(({ name }) => !Array.isArray(only) || only.includes(name))
-        .map((tool) => this.#add(tool, { origin: 'source', group: key, startsOn: startOn, unavailable }))
+        .map((tool) =>
+          this.#add(tool, {
+            origin: 'source',
+            group: key,
+            startsOn: startOn,
+            unavailable: unavailable ?? obstacle(tool.needsSignIn),
+          }),
+        )
       this.groups.push({
         key,
         title: config.title ?? titleOf(key),

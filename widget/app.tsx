@@ -52,7 +52,7 @@ export function App({ session }: { session: Session }) {
       {name && (
         <Sheet name={name} onBack={show()} onClose={session.close}>
           <Lazy component={sheets[name]} props={{ session }} />
-          <Notices session={session} />
+          <Notices session={session} inSheet />
         </Sheet>
       )}
       <Announcer chat={session.chat} />

@@ -146,7 +146,7 @@ describe('markdown', () => {
       const root = [...stream(text, sizes)].at(-1)
       expect(shape(show(text, false, root))).to.equal(shape(show(text)))
     })
-    fc.assert(property, { seed: 20270102, numRuns: 300 })
+    fc.assert(property, { seed: 20270102, numRuns: 300, examples: [['a\n<div>b\n---', [1]]] })
   })
 
   for (const [kind, make] of Object.entries(long)) {

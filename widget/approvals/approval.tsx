@@ -17,6 +17,8 @@ interface ApprovalProps {
   answer(action: Action): void
 }
 
+const effectIcons = { read: 'done', write: 'undo', destructive: 'alert', unclassified: 'alert' } as const
+
 const takeFocus = (field: HTMLElement | null) => field?.focus()
 
 export function Approval({ call, locked, misfits, answer }: ApprovalProps) {
@@ -46,7 +48,7 @@ export function Approval({ call, locked, misfits, answer }: ApprovalProps) {
         </p>
       )}
       <p class="effect">
-        <Icon name={call.class === 'read' || call.class === 'write' ? 'done' : 'alert'} />
+        <Icon name={effectIcons[call.class]} />
         {t(`card.effect.${call.class}`)}
       </p>
       {fields.length > 0 && (

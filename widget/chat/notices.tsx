@@ -2,8 +2,9 @@ import { formatMoment, t } from '../locales/text.ts'
 import type { Session } from '../state/session.ts'
 
 /** What holds for the chat as a whole just now. */
-export function Notices({ session: { chat, reachable, refusal } }: { session: Session }) {
-  const mute = chat.head.value?.timers.findLast((timer) => timer.mutes)
+export function Notices({ session, inSheet }: { session: Session; inSheet?: boolean }) {
+  const { chat, reachable, refusal } = session
+  const mute = !inSheet && chat.head.value?.timers.findLast((timer) => timer.mutes)
   return (
     <div class="notices" role="status" aria-atomic="false">
       {mute && <p class="notice">{t('chat.muted', { time: formatMoment(mute.dueAt, chat.now()) })}</p>}

@@ -3,6 +3,7 @@ import type { ComponentChild } from 'preact'
 import { lex, lexBlocks } from './lexer.ts'
 import { lexMended } from './mend.ts'
 import { blockNode, blockNodes, isBlock, partsOf } from './nodes.tsx'
+import { Shelves } from './shelves.tsx'
 import { split } from './split.ts'
 
 /** An open block that is longer than this has its finished parts taken off. */
@@ -20,7 +21,7 @@ const longBlock = 400
  */
 export class MarkdownStream {
   #text = ''
-  #settled: ComponentChild[] = []
+  #settled = new Shelves()
   /** The source of all that is not settled. */
   #open = ''
   #finished?: { block: MarkedToken; parts: ComponentChild[] }
@@ -33,14 +34,14 @@ export class MarkdownStream {
     const [first, ...others] = lexMended(this.#tail).filter(isBlock)
     const { block = first, parts = [] } = this.#finished ?? {}
     const open = block ? [blockNode(block, first ? [...parts, ...partsOf(first)] : parts)] : []
-    return [...this.#settled, ...open, ...blockNodes(others)]
+    return this.#settled.followedBy([...open, ...blockNodes(others)])
   }
 
   end(text: string): ComponentChild[] {
     // A link's definition reaches back into settled blocks.
     if (text.includes(']:')) this.#clear()
     this.#append(text)
-    return [...this.#settled, ...blockNodes(lex(this.#open))]
+    return this.#settled.followedBy(blockNodes(lex(this.#open)))
   }
 
   #append(text: string) {
@@ -53,7 +54,7 @@ export class MarkdownStream {
 
   #clear() {
     this.#text = ''
-    this.#settled = []
+    this.#settled = new Shelves()
     this.#reopen('')
   }
 
@@ -87,13 +88,17 @@ export class MarkdownStream {
       this.#reopen(this.#open)
       return tokens
     }
-    this.#settled.push(...blockNodes(tokens.slice(0, -open.length)))
+    this.#settled.add(blockNodes(tokens.slice(0, -open.length)))
     this.#reopen(this.#open.slice(source.length - openSource.length))
     return open
   }
 }
 
-const lastBlockIn = (tokens: MarkedToken[]) => tokens.findLastIndex(isBlock)
+/** A tag splits a paragraph in two, but a later `---` joins them again as one heading. */
+const lastBlockIn = (tokens: MarkedToken[]) =>
+  tokens.findLastIndex(
+    (token, at) => isBlock(token) && !(tokens[at - 1]?.type === 'paragraph' && /^ *</.test(token.raw)),
+  )
 
 /** Leaves out a last line whose kind is still open: `1` may become `1.`, and join the list above. */
 function decided(source: string) {

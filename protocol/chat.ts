@@ -36,9 +36,9 @@ export interface Wake extends Line {
 
 /**
  * describing: the page is asked for the card's words. asking: a card or a question is open.
- * ready: free to run, and not yet started or claimed.
+ * ready: free to run, and not yet started or claimed. paused: it waits for Continue.
  */
-export type OpenState = 'describing' | 'asking' | 'ready' | 'running'
+export type OpenState = 'paused' | 'describing' | 'asking' | 'ready' | 'running'
 export const endStates = ['done', 'failed', 'declined', 'expired', 'not-run', 'cancelled', 'unknown'] as const
 export type EndState = (typeof endStates)[number]
 
@@ -48,6 +48,7 @@ export type Cause =
   | 'unknown-tool'
   | 'bad-arguments'
   | 'too-many-calls'
+  | 'hourly-limit'
   | 'stopped'
   | 'visitor-wrote'
   | 'page-moved'

@@ -1,6 +1,7 @@
 /**
  * The widget's routes, under /api/portals/:portal. Each needs `Authorization: Bearer TOKEN`, where the token
- * is 32 to 128 random characters of [A-Za-z0-9_-] that the browser made and keeps.
+ * is 32 to 128 random characters of [A-Za-z0-9_-] that the browser made and keeps. For a visitor who is signed in,
+ * `identityHeader` also holds the site's JWT; a stream ends when that expires.
  *
  *   POST /chats                       { id? } → Snapshot. That chat, made if it is new; without an id, the latest.
  *   POST /chats/:id/commands          Command → Receipt
@@ -18,6 +19,8 @@
  */
 import type { ToolFacts, Unavailable } from './policy.ts'
 import type { Execution, Mode } from './settings.ts'
+
+export const identityHeader = 'Pagehand-Identity'
 
 /** Written into the page at /widget/:portal, as JSON in `<script type="application/json" id="portal">`. */
 export interface PortalView {

@@ -1,9 +1,9 @@
 /**
  * The life of a call:
  *
- *   describing → asking → ready → running → ended
+ *   paused → describing → asking → ready → running → ended
  *
- * It may enter at any of the first three, and end from any. `endCall` is the only way to end one.
+ * It may enter at any of the first four, and end from any. `endCall` is the only way to end one.
  */
 import { type Cause, type EndState, hasEnded } from '../../protocol/chat.ts'
 import { limits } from '../../protocol/limits.ts'
@@ -27,6 +27,7 @@ const reasons: Record<Cause, string> = {
   'unknown-tool': 'There is no tool of this name now.',
   'bad-arguments': "The arguments do not fit the tool's schema.",
   'too-many-calls': 'There were too many calls.',
+  'hourly-limit': 'This tool has reached its limit for this hour. Tell the visitor to try later.',
   stopped: 'The visitor pressed Stop.',
   'visitor-wrote': 'The visitor wrote a new message instead.',
   'page-moved': 'The visitor is no longer on the page that this call was meant for.',

@@ -59,6 +59,11 @@ export class Chat {
     return this.entries.filter((entry): entry is CallRecord => entry.kind === 'call' && isOpen(entry))
   }
 
+  /** The open calls that go on without a Continue. */
+  get activeCalls() {
+    return this.openCalls.filter((call) => call.state !== 'paused')
+  }
+
   get openReply() {
     return this.entries.find((entry): entry is ReplyRecord => entry.kind === 'reply' && isOpen(entry))
   }
@@ -82,7 +87,7 @@ export class Chat {
   }
 
   get activity(): Activity {
-    const calls = this.openCalls
+    const calls = this.activeCalls
     const halted = this.state.run?.halted
     if (calls.some((call) => call.state === 'asking')) return { status: 'waiting' }
     if (calls.length > 0 || this.wantsStep) return { status: 'working' }
@@ -92,7 +97,7 @@ export class Chat {
 
   /** When a worker next has something to do here. A timer waits its turn behind a run. */
   get dueAt(): number | null {
-    const calls = this.openCalls
+    const calls = this.activeCalls
     if (this.openReply?.state === 'writing') return this.now
     if (calls.length > 0) return Math.min(...calls.map((call) => call.internal.deadline ?? this.now))
     if (this.wantsStep) return this.now

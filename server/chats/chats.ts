@@ -1,11 +1,11 @@
-import { hash } from 'node:crypto'
+import { randomUUID } from 'node:crypto'
 import type { Settings } from '../../protocol/settings.ts'
 import type { Database } from '../store/tables.ts'
 import { Chat, type ChatKey } from './chat.ts'
 import { entryOf, rowOf } from './entry-rows.ts'
 import { Feed } from './feed.ts'
 import { type Lease, LeaseLost } from './leases.ts'
-import type { ChatState } from './records.ts'
+import type { ChatState, EntryRecord } from './records.ts'
 
 /** The one way to write to a chat. */
 export class Chats {
@@ -18,37 +18,20 @@ export class Chats {
 
   /** The visitor's chat with that id or their latest, made if there is none. Undefined if the id is another's. */
   async open(wanted: Omit<ChatKey, 'id'> & { id?: string }, start: Pick<Settings, 'mode' | 'execution'>) {
-    const found = await this.find(wanted)
-    if (found) return found
-    // Two tabs that both ask for a visitor's first chat make the same one.
-    const key = {
-      ...wanted,
-      id: wanted.id ?? hash('sha256', `${wanted.visitor} ${wanted.portal}`, 'base64url').slice(0, 22),
-    }
-    const now = Date.now()
-    const state: ChatState = {
-      settings: { mode: start.mode, execution: start.execution, ticks: {}, allowed: [] },
-      activity: { status: 'idle' },
-      timers: [],
-      readTo: 0,
-      lastEntry: 0,
-      lastStep: 0,
-      wakesInARow: 0,
-      timeZone: 'UTC',
-      language: 'en',
-    }
-    await this.db
-      .insertInto('chats')
-      .values({ ...key, seq: 0, state: JSON.stringify(state), lease_until: 0, created_at: now, updated_at: now })
-      .onConflict((conflict) => conflict.doNothing())
-      .execute()
-    return this.find(key)
+    return (
+      (await this.find(wanted)) ??
+      this.db.transaction().execute(async (db) => {
+        // With the visitor locked, two tabs that both ask for a first chat get the same one.
+        await db.updateTable('visitors').set({ project: wanted.project }).where('id', '=', wanted.visitor).execute()
+        return (await this.find(wanted, db)) ?? create(db, { ...wanted, id: wanted.id ?? randomUUID() }, start)
+      })
+    )
   }
 
   /** The id of the visitor's chat with that id or, without one, of their latest. */
-  async find({ id, portal, visitor }: Pick<ChatKey, 'portal' | 'visitor'> & { id?: string }) {
-    const theirs = this.db.selectFrom('chats').select('id').where('visitor', '=', visitor).where('portal', '=', portal)
-    const query = id === undefined ? theirs.orderBy('updated_at', 'desc').limit(1) : theirs.where('id', '=', id)
+  async find({ id, portal, visitor }: Pick<ChatKey, 'portal' | 'visitor'> & { id?: string }, db = this.db) {
+    const theirs = db.selectFrom('chats').select('id').where('visitor', '=', visitor).where('portal', '=', portal)
+    const query = id === undefined ? theirs.orderBy('active_at', 'desc').limit(1) : theirs.where('id', '=', id)
     return (await query.executeTakeFirst())?.id
   }
 
@@ -81,6 +64,28 @@ export class Chats {
   }
 }
 
+async function create(db: Database, key: ChatKey, { mode, execution }: Pick<Settings, 'mode' | 'execution'>) {
+  const now = Date.now()
+  const state: ChatState = {
+    settings: { mode, execution, ticks: {}, allowed: [] },
+    activity: { status: 'idle' },
+    timers: [],
+    readTo: 0,
+    lastEntry: 0,
+    lastStep: 0,
+    wakesInARow: 0,
+    timeZone: 'UTC',
+    language: 'en',
+  }
+  const made = await db
+    .insertInto('chats')
+    .values({ ...key, seq: 0, state: JSON.stringify(state), lease_until: 0, created_at: now, active_at: now })
+    .onConflict((conflict) => conflict.doNothing())
+    .returning('id')
+    .executeTakeFirst()
+  return made?.id
+}
+
 async function lock(db: Database, target: string | Lease) {
   const id = typeof target === 'string' ? target : target.chat
   // An update that changes nothing is the row lock that both databases have.
@@ -99,9 +104,16 @@ async function lock(db: Database, target: string | Lease) {
 }
 
 async function save(db: Database, chat: Chat, state: string, rows: ReturnType<typeof rowOf>[], seq: number) {
+  const added = (kind: EntryRecord['kind']) => chat.entries.findLast((entry) => entry.kind === kind)?.at
   await db
     .updateTable('chats')
-    .set({ seq, state, due_at: chat.dueAt, updated_at: chat.now })
+    .set({
+      seq,
+      state,
+      due_at: chat.dueAt,
+      written_at: added('message'),
+      active_at: added('reply') ?? added('message'),
+    })
     .where('id', '=', chat.key.id)
     .execute()
   for (const row of rows) {

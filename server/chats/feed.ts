@@ -18,6 +18,11 @@ export class Feed {
     if (dueAt !== null) this.#events.emit('due', dueAt)
   }
 
+  /** The chat is no longer the visitor's who may be following it. */
+  moved(chat: string) {
+    this.#events.emit(`chat ${chat}`, 'moved')
+  }
+
   /** Sets the text so far of the chat's reply, or forgets it. */
   write(chat: string, draft: Draft | undefined) {
     if (!draft) return void this.#drafts.delete(chat)
@@ -29,7 +34,7 @@ export class Feed {
     return this.#drafts.get(chat)
   }
 
-  follow(chat: string, listener: (news: 'change' | 'text') => void) {
+  follow(chat: string, listener: (news: 'change' | 'text' | 'moved') => void) {
     this.#events.on(`chat ${chat}`, listener)
     return () => void this.#events.off(`chat ${chat}`, listener)
   }

@@ -26,6 +26,8 @@ export interface Run {
   id: number
   configVersion: number
   stepsLeft: number
+  /** Steps that may yet call a tool which takes a round. */
+  roundsLeft: number
   /** Set while the run rests until the visitor resumes it or writes. */
   halted?: 'paused' | Failure
   /** Earlier runs that stay in the model's view: those that set the timer which started this one. */

@@ -1,39 +1,63 @@
-import { Assembler, type Portal } from '../projects/assemble.ts'
-import { Toolbox } from '../tools/toolbox.ts'
-import { withConfiguration } from './configuration.ts'
+import { bytesPerToken } from '../models/model.ts'
+import type { Portal } from '../projects/assemble.ts'
+import type { Tool } from '../tools/tool.ts'
+import { sizeOf, type Toolbox } from '../tools/toolbox.ts'
+import { inspect, startingToolbox } from './inspect.ts'
 import type { Options } from './main.ts'
 import { scriptTag } from './script-tag.ts'
+import { plain, table } from './table.ts'
 
-export async function check({ config }: Options) {
-  const assembler = new Assembler()
-  try {
-    const portals = await withConfiguration(config, (document, parts) => assembler.assemble(document, parts))
-    console.log([`${config} has no faults.`, ...[...portals.values()].map(describe)].join('\n\n'))
-  } finally {
-    await assembler.close()
-  }
-}
+export const check = ({ config }: Options) =>
+  inspect(config, (portals) => {
+    const sources = [...portals.values()].flatMap(({ agent }) => agent.sources)
+    const down = new Set(sources.filter(({ source }) => source.unreachable).map(({ binding }) => binding.source))
+    const verdict =
+      down.size > 0
+        ? `${config} is valid, but these cannot be reached: ${[...down].join(', ')}.`
+        : `${config} has no faults.`
+    console.log([...[...portals.values()].map(describe), verdict].join('\n\n'))
+    if (down.size > 0) process.exitCode = 1
+  })
 
 function describe(portal: Portal) {
   const { key, config, agent } = portal
-  const { mode, execution } = config
-  const toolbox = new Toolbox(agent, config, { mode, execution, ticks: {}, allowed: [] })
+  const toolbox = startingToolbox(portal, false)
+  const rows = toolbox.groups
+    .flatMap((group) => group.tools)
+    .map((tool) => {
+      const access = tool.unavailable === 'needs-sign-in' ? 'identified' : 'anyone'
+      return [
+        tool.name,
+        tool.group,
+        tool.class,
+        access,
+        tool.startsOn ? 'on' : 'off',
+        tokensOf([tool]),
+        tool.rule ?? '',
+      ]
+    })
+  const lines = [
+    scriptTag(portal, 'https://YOUR-SERVER'),
+    ...(rows.length > 0 ? table([['tool', 'source', 'class', 'access', 'starts', 'tokens', 'rule'], ...rows]) : []),
+    `The tools that start on add at most about ${tokensOf(startingToolbox(portal, true).offered)} tokens to each request.`,
+    ...notesOn(portal, toolbox).map((note) => `Note: ${plain(note)}`),
+  ]
+  const heading = `Portal ${key}: agent ${agent.key} (${agent.config.model.name}), mode ${config.mode}, execution ${config.execution}`
+  return [heading, ...lines].join('\n  ')
+}
+
+const tokensOf = (tools: Tool[]) => Math.ceil(tools.reduce((sum, tool) => sum + sizeOf(tool), 0) / bytesPerToken)
+
+function notesOn({ key, config, agent }: Portal, toolbox: Toolbox) {
   const tools = toolbox.groups.flatMap((group) => group.tools)
-  const width = Math.max(0, ...tools.map(({ name }) => name.length))
-
-  const isKnown = (name: string) =>
-    toolbox.get(name) || tools.some(({ ownName }) => ownName === name) || Object.hasOwn(config.pageTools, name)
-  const strays = Object.keys({ ...agent.config.rules, ...agent.config.classes }).filter((name) => !isKnown(name))
-
+  const known = new Set([...tools.map(({ ownName }) => ownName), ...Object.keys(config.pageTools)])
+  const strays = Object.keys({ ...agent.config.rules, ...agent.config.classes }).filter(
+    (name) => !toolbox.get(name) && !known.has(name),
+  )
+  const isLockedOut = !config.identity && tools.some(({ unavailable }) => unavailable === 'needs-sign-in')
   return [
-    `Portal ${key}: agent ${agent.key} (${agent.config.model.name}), mode ${mode}, execution ${execution}`,
-    `  ${scriptTag(portal, 'https://YOUR-SERVER')}`,
-    ...tools.map(
-      (tool) =>
-        `  ${tool.name.padEnd(width)}  ${tool.class.padEnd(12)}  ${tool.group}${tool.rule ? `  (${tool.rule})` : ''}`,
-    ),
-    ...strays.map(
-      (name) => `  Note: no server tool is named "${name}", so its rule or class holds only for a page tool.`,
-    ),
-  ].join('\n')
+    ...agent.sources.flatMap(({ binding, source }) => (source.notes ?? []).map((note) => `${binding.source}: ${note}`)),
+    ...strays.map((name) => `no server tool is named "${name}", so its rule or class holds only for a page tool.`),
+    ...(isLockedOut ? [`nobody can use the identified tools until portals.${key}.identity is set.`] : []),
+  ]
 }

@@ -38,6 +38,15 @@ export async function main(argv: string[]) {
     .description("name every fault in the configuration, and list each agent's tools")
     .action(async () => (await import('./check.ts')).check(options()))
   program
+    .command('call')
+    .description("run one of a portal's server tools, and print what the model would read")
+    .argument('<tool>')
+    .argument('[arguments]', 'as one JSON object', '{}')
+    .option('--portal <key>', 'default: the first that has the tool')
+    .option('--visitor <claims>', "an id, or a JSON object of a signed-in visitor's claims")
+    .option('--yes', 'run a tool that is not of class read')
+    .action(async (tool, input, choices) => (await import('./call.ts')).call(options(), tool, input, choices))
+  program
     .command('dev')
     .description('serve with a page to try the chat on, and take up the configuration on each save')
     .action(async () => (await import('./dev.ts')).dev(options()))

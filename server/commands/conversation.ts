@@ -1,5 +1,6 @@
-import { endCall, loseCall } from '../chats/calls.ts'
+import { endCall, enter, loseCall } from '../chats/calls.ts'
 import type { MessageRecord } from '../chats/records.ts'
+import { grant } from '../projects/grant.ts'
 import { Refusal } from './refusal.ts'
 import type { Handler } from './submit.ts'
 
@@ -35,7 +36,10 @@ export const resume: Handler<'resume'> = ({ tab }, { chat, portal, configVersion
   const { run } = chat.state
   if (!run?.halted) return
   // The current configuration, because the owner may have mended what made the run fail.
-  chat.state.run = { ...run, halted: undefined, stepsLeft: portal.agent.config.stepLimit, configVersion }
+  chat.state.run = { ...run, halted: undefined, ...grant(portal, configVersion) }
+  const paused = chat.openCalls.filter((call) => call.state === 'paused')
+  for (const call of paused) enter(call, 'ready')
+  if (paused.length > 0) chat.state.run.roundsLeft--
   chat.state.tab = tab
 }
 

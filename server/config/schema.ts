@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { rules, toolClasses } from '../../protocol/policy.ts'
 import { executions, modes } from '../../protocol/settings.ts'
-import { headerName, headerValue, isTimeZone, key, origin, text, webUrl } from './values.ts'
+import { headerName, headerValue, isPublicKey, isTimeZone, key, origin, text, webUrl } from './values.ts'
 
 export const providers = ['openai', 'anthropic', 'google', 'openai-compatible'] as const
 
@@ -59,6 +59,7 @@ const agent = z.strictObject({
   model,
   instructions: z.string().default(''),
   stepLimit: z.int().min(1).max(100).default(20),
+  apiRounds: z.int().min(1).max(100).default(3),
   approvalSeconds: z.number().min(1).max(86_400).default(300),
   timers: z
     .union([z.boolean(), z.strictObject({ mute: z.boolean().default(false) })], 'Write true, false or { mute: true }.')
@@ -78,10 +79,24 @@ const declaredPageTool = z.strictObject({
   inputSchema: z.record(z.string(), z.json()).optional(),
 })
 
+const identity = z
+  .strictObject({
+    secret: z.string().min(32, 'Use 32 characters or more: a short secret can be guessed from any token.').optional(),
+    publicKey: z.string().refine(isPublicKey, 'Give a public key in PEM form, from -----BEGIN to the end.').optional(),
+    jwksUrl: webUrl.optional(),
+    issuer: text.optional(),
+    audience: text.optional(),
+  })
+  .refine(
+    ({ secret, publicKey, jwksUrl }) => [secret, publicKey, jwksUrl].filter(Boolean).length === 1,
+    'Give one of "secret", "publicKey" and "jwksUrl".',
+  )
+
 const portal = z
   .strictObject({
     agent: key,
     origins: z.array(origin).min(1),
+    identity: identity.optional(),
     title: text.optional(),
     accent: z
       .string('Put the colour in quotes, such as "#0b6e4f": without them, # starts a comment.')

@@ -1,3 +1,4 @@
+import { createPublicKey } from 'node:crypto'
 import { z } from 'zod'
 
 export const key = z
@@ -29,9 +30,14 @@ export const origin = z.string().transform((value, context) => {
   return url.href === `${url.origin}/` ? url.origin : problem(`An origin has no path. Write ${url.origin}.`)
 })
 
-export function isTimeZone(timeZone: string) {
+export const isTimeZone = (timeZone: string) => succeeds(() => new Intl.DateTimeFormat('en', { timeZone }))
+
+export const isPublicKey = (pem: string) => succeeds(() => createPublicKey(pem))
+
+function succeeds(attempt: () => unknown) {
   try {
-    return Boolean(new Intl.DateTimeFormat('en', { timeZone }))
+    attempt()
+    return true
   } catch {
     return false
   }

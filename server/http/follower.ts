@@ -11,6 +11,8 @@ export interface Wish {
   after: number
   /** Send what is new, and end. */
   once: boolean
+  /** When the visitor's signed token runs out. */
+  expiresAt?: number
 }
 
 /** One tab's place in one chat. It writes only as fast as the tab reads, and then sends all that it missed at once. */
@@ -19,6 +21,7 @@ export class Follower {
   readonly #chats: Chats
   readonly #chat: string
   readonly #stream: SSEStreamingApi
+  readonly #expiresAt: number
   #seq: number
   #sent = { entry: 0, length: 0 }
   #isBehind = true
@@ -26,12 +29,13 @@ export class Follower {
   #ending?: 'poll' | 'close'
   #wake = () => {}
 
-  constructor(chats: Chats, stream: SSEStreamingApi, { chat, tab, after }: Wish) {
+  constructor(chats: Chats, stream: SSEStreamingApi, { chat, tab, after, expiresAt }: Wish) {
     this.page = pageId(chat, tab)
     this.#chats = chats
     this.#chat = chat
     this.#stream = stream
     this.#seq = after
+    this.#expiresAt = expiresAt ?? Number.POSITIVE_INFINITY
     stream.onAbort(() => this.end())
   }
 
@@ -41,11 +45,12 @@ export class Follower {
 
   async follow() {
     const unfollow = this.#chats.feed.follow(this.#chat, (news) => {
+      if (news === 'moved') return this.end()
       this.#isBehind ||= news === 'change'
       this.#wake()
     })
     try {
-      while (!this.#ending) {
+      while (!this.#ending && Date.now() < this.#expiresAt) {
         const woken = new Promise<void>((resolve) => {
           this.#wake = resolve
         })

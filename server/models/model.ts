@@ -12,7 +12,7 @@ export interface Model {
 }
 
 /** Low for English and about right for Chinese, so that a request which seems to fit does. */
-const bytesPerToken = 3
+export const bytesPerToken = 3
 
 export async function openModel(config: ModelConfig): Promise<Model> {
   const context = config.contextTokens ?? (config.provider === 'openai-compatible' ? 32_000 : 100_000)

@@ -6,6 +6,7 @@ import { type Model, openModel } from '../models/model.ts'
 import type { Capability, Source, SourceKind } from '../tools/tool.ts'
 import type { Equipment } from '../tools/toolbox.ts'
 import { schemaProblem } from '../tools/validation.ts'
+import { type Identity, identityVerifier } from './identity.ts'
 
 export interface Agent extends Equipment {
   key: string
@@ -17,6 +18,7 @@ export interface Portal {
   key: string
   config: PortalConfig
   agent: Agent
+  verify(jwt: string): Promise<Identity>
 }
 
 export type Portals = Map<string, Portal>
@@ -27,6 +29,8 @@ export interface Parts {
   capabilitiesOf(agent: AgentConfig): Capability[]
   env: NodeJS.ProcessEnv
   folder: string
+  /** Waits for the first try at each source, so that what it offers can be checked too. */
+  awaitSources?: boolean
   warn?(source: string, message: string): void
 }
 
@@ -44,10 +48,19 @@ export class Assembler {
     for (const [key, agent] of Object.entries(config.agents))
       agents.set(key, await this.#agent(key, agent, config, parts))
 
-    const faults = [...[...agents.values()].flatMap(bindingFaults), ...declarationFaults(config)]
+    if (parts.awaitSources) await Promise.all([...this.#sources.values()].map(({ tried }) => tried))
+    const faults = [
+      ...[...agents.values()].flatMap((agent) => bindingFaults(agent, parts.awaitSources)),
+      ...declarationFaults(config),
+    ]
     if (faults.length > 0) throw new ConfigFaults(faults)
     const portals = Object.entries(config.portals)
-    return new Map(portals.map(([key, config]) => [key, { key, config, agent: agents.get(config.agent) as Agent }]))
+    return new Map(
+      portals.map(([key, config]) => [
+        key,
+        { key, config, agent: agents.get(config.agent) as Agent, verify: identityVerifier(key, config.identity) },
+      ]),
+    )
   }
 
   async close() {
@@ -92,9 +105,10 @@ function unsaidOnlyFaults({ agents, sources }: Config, { sourceKinds }: Parts): 
   )
 }
 
-function bindingFaults({ key, config, sources }: Agent): Fault[] {
+function bindingFaults({ key, config, sources }: Agent, hasWaited = false): Fault[] {
   return sources.flatMap(({ binding, source }) => {
-    if (!Array.isArray(binding.only) || source.unreachable) return []
+    // A server's tools can come and go, which must not keep the whole configuration from starting.
+    if (!Array.isArray(binding.only) || source.unreachable || (source.tried && !hasWaited)) return []
     const names = source.tools.map(({ name }) => name)
     return binding.only.flatMap((name, index) => {
       if (names.includes(name)) return []

@@ -3,6 +3,7 @@ import type { Chat } from '../chats/chat.ts'
 import type { WakeRecord } from '../chats/records.ts'
 import type { Portal } from '../projects/assemble.ts'
 import { enforce } from '../projects/enforce.ts'
+import { grant } from '../projects/grant.ts'
 import type { Version } from '../projects/project.ts'
 import type { Database } from '../store/tables.ts'
 import type { Holding, Work } from './context.ts'
@@ -24,7 +25,7 @@ export async function advance(holding: Holding) {
     endOverdueCalls(chat)
     if (!portalNow) return abandon(chat)
     enforce(chat, portalNow)
-    if (chat.openCalls.length === 0) chooseRun(chat, portalNow, current)
+    if (chat.activeCalls.length === 0) chooseRun(chat, portalNow, current)
 
     const { run } = chat.state
     if (!run || run.halted) return
@@ -49,7 +50,15 @@ export function fail(chat: Chat) {
   recover(chat)
   for (const call of chat.openCalls) endCall(call, { state: 'cancelled', cause: 'interrupted' })
   const { state } = chat
-  state.run = { id: state.lastStep + 1, configVersion: 0, stepsLeft: 0, origins: [], ...state.run, halted: 'internal' }
+  state.run = {
+    id: state.lastStep + 1,
+    configVersion: 0,
+    stepsLeft: 0,
+    roundsLeft: 0,
+    origins: [],
+    ...state.run,
+    halted: 'internal',
+  }
   for (const entry of chat.unheard) entry.step = state.lastStep + 1
 }
 
@@ -67,15 +76,17 @@ function recover(chat: Chat) {
 /** Between steps: whatever the model has not heard starts a new run, and a timer fires only when none is going. */
 function chooseRun(chat: Chat, portal: Portal, version: Version) {
   const { state } = chat
-  if (state.run?.stepsLeft === 0) state.run.halted ??= 'paused'
+  const pausedCalls = chat.openCalls
+  if (state.run && (state.run.stepsLeft === 0 || pausedCalls.length > 0)) state.run.halted ??= 'paused'
   if (!chat.wantsStep) fireTimer(chat)
   if (chat.unheard.length === 0) return
 
   const wakes = chat.unheard.filter((entry) => entry.kind === 'wake')
+  for (const call of pausedCalls)
+    endCall(call, { state: 'cancelled', cause: wakes.length > 0 ? 'too-many-calls' : 'visitor-wrote' })
   state.run = {
     id: state.lastStep + 1,
-    configVersion: version.number,
-    stepsLeft: portal.agent.config.stepLimit,
+    ...grant(portal, version.number),
     origins: wakes.flatMap((wake) => wake.internal.origins),
   }
 }

@@ -4,6 +4,7 @@ import type { Chats } from '../chats/chats.ts'
 import type { Lease } from '../chats/leases.ts'
 import { openPage } from '../chats/pages.ts'
 import { readState } from '../chats/reading.ts'
+import { claimsOf } from '../chats/visitors.ts'
 import type { Portal } from '../projects/assemble.ts'
 import type { Project } from '../projects/project.ts'
 import type { Database } from '../store/tables.ts'
@@ -24,7 +25,8 @@ export type Work = () => Promise<void>
 
 export async function lookAround(chat: Chat, db: Database, { agent, config }: Portal) {
   const page = await openPage(db, chat.key.id, chat.state.tab)
-  return { page, toolbox: new Toolbox(agent, config, chat.state.settings, page) }
+  const claims = await claimsOf(db, chat.key.visitor)
+  return { page, claims, toolbox: new Toolbox(agent, config, chat.state.settings, page, Boolean(claims)) }
 }
 
 /** Runs `work` with a signal that aborts when the visitor presses Stop, or the server stops. */

@@ -15,13 +15,14 @@ const mostCallsInStep = 32
 export function addCalls(chat: Chat, step: number, asked: Answer['calls'], toolbox: Toolbox, agent: Agent) {
   // What the visitor wrote while the model was at work may well be "no, wait".
   const visitorWrote = chat.unheard.length > 0
+  const isOutOfRounds = chat.state.run?.roundsLeft === 0
 
   for (const [index, { callId, name, input }] of asked.entries()) {
     const tool = toolbox.get(name)
     const called = tool && calledTool(tool, agent)
     const call = chat.add<CallRecord>({
       kind: 'call',
-      state: 'ready',
+      state: isOutOfRounds && tool?.takesRound ? 'paused' : 'ready',
       tool: name.slice(0, 128),
       title: tool?.title ?? name.slice(0, 128),
       class: tool?.class ?? 'unclassified',

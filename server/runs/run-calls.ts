@@ -1,10 +1,11 @@
-import type { Json } from '../../protocol/chat.ts'
 import { type Ending, endCall, enter, toolOf } from '../chats/calls.ts'
-import type { Chat, ChatKey } from '../chats/chat.ts'
+import type { Chat } from '../chats/chat.ts'
 import type { CallRecord } from '../chats/records.ts'
 import type { Portal } from '../projects/assemble.ts'
 import type { Database } from '../store/tables.ts'
-import { type Runner, ToolError } from '../tools/tool.ts'
+import { attempt } from '../tools/attempt.ts'
+import { spendCall } from '../tools/hourly-limit.ts'
+import type { CallContext, Runner } from '../tools/tool.ts'
 import { type Holding, lookAround, untilStopped, type Work } from './context.ts'
 
 type ServerRunner = Extract<Runner, { in: 'server' }>
@@ -19,7 +20,7 @@ export async function startCalls(
   const ready = chat.openCalls.filter((call) => call.state === 'ready' && !call.page)
   if (ready.length === 0) return undefined
 
-  const { toolbox } = await lookAround(chat, db, portal)
+  const { toolbox, claims } = await lookAround(chat, db, portal)
   const started: [CallRecord, ServerRunner][] = []
   for (const call of ready) {
     const tool = toolbox.get(call.tool)
@@ -27,6 +28,8 @@ export async function startCalls(
     // A source's tools can change while a card is open.
     const runs = tool?.group === called.group && tool.class === called.class ? tool.runs : undefined
     if (tool?.unavailable) endCall(call, { state: 'not-run', cause: tool.unavailable })
+    else if (tool && runs && !(await spendCall(db, tool, chat.key)))
+      endCall(call, { state: 'not-run', cause: 'hourly-limit' })
     else if (runs?.in === 'server') {
       enter(call, 'running')
       started.push([call, runs])
@@ -35,23 +38,19 @@ export async function startCalls(
   }
 
   return () =>
-    untilStopped(holding, async (stopped) => {
+    untilStopped(holding, async (signal) => {
       // Every call is waited for, so that none is still running when the lease is given up.
-      const outcomes = await Promise.allSettled(started.map((job) => runOnServer(...job, chat.key, stopped, holding)))
+      const outcomes = await Promise.allSettled(
+        started.map((job) => runOnServer(...job, { chat: chat.key, claims, signal }, holding)),
+      )
       for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason
     })
 }
 
-async function runOnServer(
-  call: CallRecord,
-  runner: ServerRunner,
-  chat: ChatKey,
-  stopped: AbortSignal,
-  holding: Holding,
-) {
+async function runOnServer(call: CallRecord, runner: ServerRunner, context: CallContext, holding: Holding) {
   // Only a read is cut short: a change is left to finish, so that its true result is known.
-  const signal = call.class === 'read' ? stopped : new AbortController().signal
-  const ending = await attempt(() => runner.run(call.input, { chat, signal })).catch((error): Ending => {
+  const signal = call.class === 'read' ? context.signal : new AbortController().signal
+  const ending = await attempt(() => runner.run(call.input, { ...context, signal })).catch((error): Ending => {
     if (!signal.aborted) holding.log.error({ tool: call.tool, err: error }, 'A tool broke')
     return { state: call.class === 'read' ? 'failed' : 'unknown', detail: 'The tool broke on the server.' }
   })
@@ -60,14 +59,4 @@ async function runOnServer(
     const open = chat.openCalls.find(({ id }) => id === call.id)
     if (open) endCall(open, ending)
   })
-}
-
-async function attempt(run: () => Json | Promise<Json>): Promise<Ending> {
-  try {
-    const result = await run()
-    return { state: 'done', result: typeof result === 'string' ? result : JSON.stringify(result) }
-  } catch (error) {
-    if (error instanceof ToolError) return { ...error.ending, detail: error.message }
-    throw error
-  }
 }

@@ -95,7 +95,11 @@ async function accept(answer: Answer, chat: Chat, db: Database, { portal, toolbo
   reply.state = 'done'
   addCalls(chat, reply.step, answer.calls, toolbox, portal.agent)
   const { run } = chat.state
-  chat.state.run = run && answer.calls.length > 0 ? { ...run, stepsLeft: run.stepsLeft - 1 } : undefined
+  if (run && answer.calls.length > 0) {
+    run.stepsLeft--
+    const tookRound = chat.activeCalls.some((call) => toolbox.get(call.tool)?.takesRound)
+    if (tookRound) run.roundsLeft--
+  } else chat.state.run = undefined
   await finishStep(db, chat.key.id, reply.step, {
     output: JSON.stringify(answer.parts),
     input_tokens: answer.inputTokens,

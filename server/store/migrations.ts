@@ -25,6 +25,7 @@ const migrations: Record<string, Migration> = {
         .addColumn('project', 'text', required)
         .addColumn('token_hash', 'text')
         .addColumn('subject', 'text')
+        .addColumn('claims', 'text')
         .addColumn('created_at', 'bigint', required)
         .addUniqueConstraint('visitors_token', ['project', 'token_hash'])
         .addUniqueConstraint('visitors_subject', ['project', 'subject'])
@@ -42,7 +43,8 @@ const migrations: Record<string, Migration> = {
         .addColumn('lease', 'text')
         .addColumn('lease_until', 'bigint', required)
         .addColumn('created_at', 'bigint', required)
-        .addColumn('updated_at', 'bigint', required)
+        .addColumn('written_at', 'bigint')
+        .addColumn('active_at', 'bigint', required)
         .execute()
       await schema.createIndex('chats_visitor').on('chats').column('visitor').execute()
       await schema.createIndex('chats_due').on('chats').column('due_at').execute()
@@ -86,6 +88,13 @@ const migrations: Record<string, Migration> = {
         .addColumn('id', 'text', required)
         .addColumn('receipt', 'text', required)
         .addPrimaryKeyConstraint('commands_key', ['chat', 'id'])
+        .execute()
+
+      await schema
+        .createTable('counters')
+        .addColumn('key', 'text', key)
+        .addColumn('count', 'integer', required)
+        .addColumn('resets_at', 'bigint', required)
         .execute()
 
       await schema

@@ -16,6 +16,7 @@ export interface Tables {
     token_hash: string | null
     /** The site's own id of an identified visitor. */
     subject: string | null
+    claims: string | null
     created_at: number
   }
   chats: {
@@ -31,7 +32,10 @@ export interface Tables {
     lease: string | null
     lease_until: number
     created_at: number
-    updated_at: number
+    /** When the visitor last wrote; null until they do. */
+    written_at: number | null
+    /** When it was made, or last got a message or a reply. */
+    active_at: number
   }
   entries: {
     chat: string
@@ -64,6 +68,11 @@ export interface Tables {
     chat: string
     id: string
     receipt: string
+  }
+  counters: {
+    key: string
+    count: number
+    resets_at: number
   }
   pages: {
     /** The chat's id and the tab's. */

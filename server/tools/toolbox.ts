@@ -12,7 +12,7 @@ export interface Equipment {
   config: Pick<AgentConfig, 'rules' | 'classes'>
   capabilities: Capability[]
   sources: { binding: Binding; config: SourceConfig; source: Source }[]
-  /** How much of a request its tools may take, in characters. */
+  /** How much of a request its tools may take, in bytes. */
   toolRoom: number
 }
 
@@ -102,7 +102,7 @@ export class Toolbox {
     for (const tool of byClaim) {
       if (fitting.size === mostOffered) break
       if (this.decide(tool).verdict === 'refuse') continue
-      const size = Buffer.byteLength(tool.name + tool.description + JSON.stringify(tool.schema))
+      const size = sizeOf(tool)
       if (size > room) continue
       room -= size
       fitting.add(tool)
@@ -129,6 +129,10 @@ export class Toolbox {
     return tool
   }
 }
+
+/** What a tool adds to a request, in bytes. */
+export const sizeOf = ({ name, description, schema }: Tool) =>
+  Buffer.byteLength(name + description + JSON.stringify(schema))
 
 /** The strictest of the rules under a tool's two names and the one that it already has. */
 export function ruleFor(tool: Pick<Tool, 'name' | 'ownName' | 'rule'>, rules: Record<string, Rule>) {

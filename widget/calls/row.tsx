@@ -5,6 +5,7 @@ import './row.css'
 import { outcomeOf, titleOf } from './words.ts'
 
 const icons: Record<Call['state'], IconName> = {
+  paused: 'clock',
   describing: 'clock',
   asking: 'clock',
   ready: 'clock',

@@ -2,6 +2,7 @@
 export const controls = {
   'call.describing': 'Preparing',
   'call.asking': 'Waiting for you',
+  'call.paused': 'Paused',
   'call.ready': 'Starting',
   'call.running': 'Running',
   'call.done': 'Done',
@@ -24,6 +25,7 @@ export const controls = {
   'cause.switched-off': 'It is switched off in Tools.',
   'cause.unknown-tool': 'There is no such tool.',
   'cause.bad-arguments': 'The details given to it did not fit.',
+  'cause.hourly-limit': 'This tool has been used too often. Try again within the hour.',
   'cause.too-many-calls': 'Too many tools were asked for at once.',
   'cause.stopped': 'You stopped it.',
   'cause.visitor-wrote': 'You wrote a message instead.',

@@ -1,0 +1,8 @@
+import type { Portal } from './assemble.ts'
+
+/** What a run may do before it pauses: at its start, and again at each Continue. */
+export const grant = ({ agent: { config } }: Portal, configVersion: number) => ({
+  configVersion,
+  stepsLeft: config.stepLimit,
+  roundsLeft: config.apiRounds,
+})

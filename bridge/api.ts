@@ -20,7 +20,12 @@ export interface Pagehand {
   close(): void
   /** Opens the chat and sends `text` as the visitor. */
   send(text: string): void
-  /** Forgets the visitor. If the page is left before it is done, the next page finishes it. */
+  /**
+   * Says who is signed in, with a JWT that the site's backend signed. Call it on every page.
+   * A function is asked again when its token has expired, and gives nothing if nobody is signed in.
+   */
+  identify(token: string | (() => MaybeToken | Promise<MaybeToken>)): void
+  /** Signs out, and forgets the visitor. If the page is left before it is done, the next page finishes it. */
   reset(): Promise<void>
   /** Returns a function that stops listening. */
   on<Type extends keyof PagehandEvents>(type: Type, listener: (detail: PagehandEvents[Type]) => void): () => void
@@ -29,6 +34,8 @@ export interface Pagehand {
   /** Calls `use` now, so that `(window.pagehand ||= []).push(use)` works before and after the script has loaded. */
   push(use: (pagehand: Pagehand) => void): void
 }
+
+type MaybeToken = string | null | undefined
 
 export interface PagehandEvents {
   open: undefined

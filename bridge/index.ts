@@ -22,6 +22,7 @@ const inert: Pagehand = {
   open: nothing,
   close: nothing,
   send: nothing,
+  identify: nothing,
   reset: async () => {},
   on: () => nothing,
   destroy: nothing,

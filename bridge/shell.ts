@@ -21,6 +21,7 @@ export interface Shell {
   readonly tab: { id?: string }
   readonly tools: ReadonlyMap<string, Tool>
   context?: JsonObject
+  identity?: Parameters<Pagehand['identify']>[0]
   open: boolean
   defineTool(definition: ToolDefinition<unknown>): Tool
   emit<Type extends keyof PagehandEvents>(type: Type, detail?: PagehandEvents[Type]): void

@@ -69,8 +69,11 @@ export interface BridgeApi {
   status(status: WidgetStatus): void
   notify(call: CallNotice): void
   warn(message: string): void
-  /** For a frame whose own storage is blocked: keeps `token` unless one is kept already, and returns the one kept. */
-  keepToken(token: string): string
+  /** The site's token for the visitor, asked for anew if the site gave a function. False if that failed. */
+  identity(): string | undefined | false
+  /** The host's storage, for a frame whose own is blocked. It holds JSON. */
+  kept(key: string): unknown
+  keep(key: string, value: unknown): void
 }
 
 /** Offered to the bridge. By design, nothing here approves a call or changes a setting. */
@@ -80,6 +83,8 @@ export interface WidgetApi {
   send(text: string): void
   /** The address, the context or the set of tools has changed. */
   pageChanged(): void
+  /** The site has called `identify`. Resolves once the chat is that visitor's. */
+  identityChanged(): Promise<void>
   /** Forgets the visitor, and all that the browser keeps for them. */
   reset(): Promise<void>
 }

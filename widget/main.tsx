@@ -2,6 +2,8 @@ import { signal } from '@preact/signals'
 import { render } from 'preact'
 import type { PortalView } from '../protocol/http.ts'
 import { App } from './app.tsx'
+import { trackIdentity } from './connection/identity.ts'
+import { randomId } from './connection/ids.ts'
 import { openStorage } from './connection/storage.ts'
 import { connect } from './link/handshake.ts'
 import { setLanguage } from './locales/text.ts'
@@ -9,7 +11,6 @@ import { type Session, startSession } from './state/session.ts'
 import { focusChat } from './ui/focus.ts'
 
 const portal: PortalView = JSON.parse(document.getElementById('portal')?.textContent ?? '')
-const storage = openStorage(portal.key)
 const open = signal(false)
 
 // The bridge may call as soon as the port is open, so each method waits for the session.
@@ -27,8 +28,14 @@ const linked = connect(portal.origins, {
     const { commands } = await current
     commands.pageChanged()
   },
+  async identityChanged() {
+    const [{ identity }, session] = await Promise.all([hosted, current])
+    await identity.trust()
+    await identity.renew()
+    if (identity.subject !== session.subject) await restart()
+  },
   async reset() {
-    await restart(storage.forget)
+    await restart((await hosted).browser.forget)
   },
 })
 
@@ -38,14 +45,22 @@ const hosted = linked.then(async ({ bridge }) => {
   if (accent) document.documentElement.style.setProperty('--accent', accent)
   setLanguage(host.language)
   open.value = host.open
-  return { bridge, host }
+  const identity = trackIdentity(bridge.identity)
+  const browser = openStorage(portal.key, bridge)
+  browser.onForgottenElsewhere(() => {
+    identity.revoke()
+    void restart()
+  })
+  return { bridge, host, identity, browser }
 })
 
 let current = start()
-storage.onForgottenElsewhere(() => void restart())
 
 async function start(): Promise<Session> {
-  const session = await startSession({ ...(await hosted), portal, storage, open, onGone: () => void restart() })
+  const { browser, ...link } = await hosted
+  const [token] = await Promise.all([browser.token(randomId()), link.identity.renew()])
+  const storage = await browser.of(link.identity.subject)
+  const session = await startSession({ ...link, portal, token, storage, open, onGone: () => void restart() })
   render(<App key={session} session={session} />, document.body)
   return session
 }
@@ -53,6 +68,7 @@ async function start(): Promise<Session> {
 function restart(meanwhile?: () => Promise<void>) {
   current = current.then(async (session) => {
     session.end()
+    render(null, document.body)
     await meanwhile?.()
     return start()
   })

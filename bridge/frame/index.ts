@@ -63,6 +63,7 @@ export const mount: FrameModule['mount'] = (shell, lifetime) => {
     },
     send: (text) => void outbox.post((widget) => void widget.send(text)),
     pageChanged: changed,
+    identityChanged: () => outbox.post((widget) => widget.identityChanged()),
     reset: () => outbox.post(reset),
   }
 }

@@ -11,7 +11,9 @@ export function serve(shell: Shell, changes: EventTarget, signal: AbortSignal) {
   const { options, session, local } = shell
   const salt = session.get<string>('salt') ?? randomId()
   session.set('salt', salt)
-  let token: string | undefined
+  /** In memory too, for when the host's storage is blocked as well. */
+  let kept: Record<string, unknown> = {}
+  const allKept = () => local.get<typeof kept>('kept') ?? kept
 
   const changed = () => changes.dispatchEvent(new Event('change'))
   const address = () => publicAddress(location.href, salt)
@@ -37,22 +39,40 @@ export function serve(shell: Shell, changes: EventTarget, signal: AbortSignal) {
     },
     close: () => shell.pagehand.close(),
     status({ unread, active }) {
-      local.set('active', active)
       shell.setUnread(unread)
+      // An identified visitor's count is fetched again on the next page, where someone else may be signed in.
+      const isPrivate = !!shell.identity
+      local.set('unread', !isPrivate && unread)
+      local.set('active', active || (isPrivate && unread > 0))
     },
     notify: (call) => shell.emit('call', call),
     warn: (message) => console.warn(`Pagehand: ${message}`),
-    keepToken(offered) {
-      token = local.get<string>('token') ?? token ?? offered
-      local.set('token', token)
-      return token
+    async identity() {
+      const { identity } = shell
+      try {
+        const token = typeof identity === 'function' ? await identity() : identity
+        // What cannot stand in a header would look like a network fault. The server says what is wrong with the rest.
+        return token
+          ? String(token)
+              .trim()
+              .replace(/[^\w.-]/g, '?')
+          : undefined
+      } catch (error) {
+        console.error('Pagehand: the function given to identify() failed.', error)
+        return false
+      }
+    },
+    kept: (key) => allKept()[key],
+    keep(key, value) {
+      kept = { ...allKept(), [key]: value }
+      local.set('kept', kept)
     },
   }
 
   /** Drops all that the host page keeps of the visitor. */
   async function forget() {
-    token = undefined
-    local.set('token')
+    kept = {}
+    local.set('kept')
     local.set('active')
     await forgetCalls()
   }

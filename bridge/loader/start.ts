@@ -82,7 +82,13 @@ export function start(options: PagehandOptions): Pagehand {
       setOpen(true)
       void frame?.then((loaded) => loaded?.send(text))
     },
+    identify(token) {
+      need(token && ['string', 'function'].includes(typeof token), 'a token', 'a JWT, or a function that gives one')
+      shell.identity = token
+      void frame?.then((loaded) => loaded?.identityChanged())
+    },
     async reset() {
+      shell.identity = undefined
       // Signing out often leaves the page at once.
       local.set('reset', true)
       shell.setUnread(0)

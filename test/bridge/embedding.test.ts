@@ -61,8 +61,8 @@ describe('any host page', () => {
     site.pagehand.registerTool(tool('save', { execute: () => 'saved' }))
     const widget = await site.open()
     expect(await widget.run('save')).to.eql({ status: 'done', result: '"saved"' })
-    await widget.bridge.keepToken('first')
-    expect(await widget.bridge.keepToken('second')).to.equal('first')
+    await widget.bridge.keep('token', 'first')
+    expect(await widget.bridge.kept('token')).to.equal('first')
     expect(site.seen.uncaught).to.have.length(0)
   })
 

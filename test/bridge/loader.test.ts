@@ -112,7 +112,7 @@ describe('the next page', () => {
   it('finishes a reset that the last page began, before it shows the chat', async () => {
     const site = await openSite()
     const first = await site.open()
-    await first.bridge.keepToken('first')
+    await first.bridge.keep('token', 'first')
     first.port.close()
     void site.pagehand.reset()
     await site.reload()
@@ -120,14 +120,14 @@ describe('the next page', () => {
     const second = await site.link()
     await second.hears('setOpen')
     expect(second.heard[0]).to.eql(['reset'])
-    expect(await second.bridge.keepToken('second')).to.equal('second')
+    expect(await second.bridge.kept('token')).to.equal(undefined)
   })
 
   it('keeps the token for a frame that cannot', async () => {
     const site = await openSite()
-    await (await site.open()).bridge.keepToken('first')
+    await (await site.open()).bridge.keep('token', 'first')
     await site.reload()
-    expect(await (await site.link()).bridge.keepToken('second')).to.equal('first')
+    expect(await (await site.link()).bridge.kept('token')).to.equal('first')
   })
 
   it('follows the tab when it comes back from the back/forward cache', async () => {

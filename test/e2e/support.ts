@@ -55,7 +55,8 @@ export async function startSite(
   { html = (_path) => '', setUp = (_pagehand) => {}, headers = {}, key = 'shop', ...settings } = {},
 ) {
   const [provider, api, port] = await Promise.all([startProvider(t), startShopApi(t), freePort()])
-  const server = `http://localhost:${port}`
+  // The test browser blocks the storage of a frame from another site, as many visitors' browsers do.
+  const server = `http://${settings.sameSite ? '127.0.0.1' : 'localhost'}:${port}`
   const site = await listen(t, (request, response) => {
     if (request.url === '/site.js') {
       return response

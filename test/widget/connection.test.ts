@@ -128,7 +128,7 @@ describe('the connection', () => {
     await widget.load()
     await widget.say('Hello')
     await widget.command('send')
-    expect([...widget.server.tokens]).to.eql([`Bearer ${widget.keptToken}`])
+    expect([...widget.server.tokens]).to.eql([`Bearer ${widget.kept.get(`${widget.portal.key}:token`)}`])
   })
 
   it('forgets the visitor and their draft on reset', async () => {

@@ -1,6 +1,7 @@
 import { signal } from '@preact/signals'
-import type { ErrorBody } from '../../protocol/http.ts'
+import { type ErrorBody, identityHeader } from '../../protocol/http.ts'
 import { backoff, pause } from './backoff.ts'
+import type { Identity } from './identity.ts'
 
 export type Refused = ErrorBody['error']
 export type Answer<T> = { value: T; refused?: undefined } | { value?: undefined; refused: Refused }
@@ -8,18 +9,44 @@ export type Api = ReturnType<typeof createApi>
 
 const timeoutMs = 20_000
 
-/** The server's routes for one visitor, until `ended` aborts. */
-export function createApi(portal: string, token: string, ended: AbortSignal) {
-  const reachable = signal(true)
+interface Caller {
+  portal: string
+  token: string
+  identity: Identity
+  /** The site's token no longer stands for this visitor. `problem` is what the server had against it. */
+  onSignedOut(problem?: string): void
+}
 
-  const open = (path: string, signal: AbortSignal, body?: object) =>
-    fetch(`/api/portals/${encodeURIComponent(portal)}${path}`, {
+/** The server's routes for one visitor, until `ended` aborts. */
+export function createApi({ portal, token, identity, onSignedOut }: Caller, ended: AbortSignal) {
+  const reachable = signal(true)
+  const { subject } = identity
+
+  async function open(path: string, signal: AbortSignal, body?: object, mayRenew = true): Promise<Response> {
+    if (identity.subject !== subject) return signOut()
+    const { jwt } = identity
+    const response = await fetch(`/api/portals/${encodeURIComponent(portal)}${path}`, {
       method: body ? 'POST' : 'GET',
-      headers: { authorization: `Bearer ${token}`, ...(body && { 'content-type': 'application/json' }) },
+      headers: {
+        authorization: `Bearer ${token}`,
+        ...(jwt && { [identityHeader]: jwt }),
+        ...(body && { 'content-type': 'application/json' }),
+      },
       body: body && JSON.stringify(body),
       cache: 'no-store',
       signal,
     })
+    if (response.status !== 401 || !jwt) return response
+    if (!mayRenew) return signOut((await refusalOf(response)).message)
+    await identity.renew()
+    return open(path, signal, body, false)
+  }
+
+  /** What was asked for one visitor is never sent as another. */
+  function signOut(problem?: string): never {
+    if (!ended.aborted) onSignedOut(problem)
+    throw new Error('The visitor has changed')
+  }
 
   async function attempt<T>(path: string, body?: object): Promise<Answer<T> | undefined> {
     try {

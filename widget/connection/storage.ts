@@ -1,4 +1,5 @@
 import { delMany, get, update } from 'idb-keyval'
+import type { BridgeApi } from '../../protocol/link.ts'
 
 export interface Unsent {
   /** The id of its command, the same at every attempt. */
@@ -6,35 +7,71 @@ export interface Unsent {
   text: string
 }
 
-interface Kept {
-  token: string
+/** What is kept of one visitor. */
+interface Belongings {
   draft: string
   outbox: Unsent[]
 }
+const belongings: (keyof Belongings)[] = ['draft', 'outbox']
 
-export type Storage = ReturnType<typeof openStorage>
+/** An identified visitor's value names them, so that it is never read for another. */
+interface Owned<Value> {
+  subject?: string
+  value?: Value
+}
 
-/** What this browser keeps for one portal, shared by its tabs. Where storage is blocked, nothing is ever found. */
-export function openStorage(portal: string) {
-  const keyOf = (name: keyof Kept) => `${portal}:${name}`
+interface HostStorage {
+  kept(key: string): Promise<unknown>
+  keep(...args: Parameters<BridgeApi['keep']>): Promise<void>
+}
+
+export type Storage = Awaited<ReturnType<ReturnType<typeof openStorage>['of']>>
+
+/** What this browser keeps for one portal, shared by its tabs: in the frame or, where that is blocked, in the host. */
+export function openStorage(portal: string, host: HostStorage) {
   const tabs = unlessBlocked(async () => new BroadcastChannel(portal))
+  const keyOf = (name: string, identified = false) => `${portal}:${identified ? 'identified:' : ''}${name}`
+  let lastInHost: Promise<unknown> = Promise.resolve()
+
+  async function read<Value>(key: string) {
+    const inFrame = await unlessBlocked(async () => ({ value: await get<Value>(key) }))
+    return inFrame ? inFrame.value : ((await host.kept(key)) as Value | undefined)
+  }
+
+  /** In the frame's own storage this is atomic across tabs. */
+  async function change<Value>(key: string, next: (kept?: Value) => Value) {
+    if (await unlessBlocked(() => update(key, next).then(() => true))) return
+    lastInHost = lastInHost.then(async () => host.keep(key, next((await host.kept(key)) as Value | undefined)))
+    await lastInHost
+  }
 
   return {
-    get: <Name extends keyof Kept>(name: Name) => unlessBlocked(() => get<Kept[Name]>(keyOf(name))),
+    /** The browser's token: the one that is kept, or else `fresh`. */
+    async token(fresh: string) {
+      await change<string>(keyOf('token'), (kept = fresh) => kept)
+      return (await read<string>(keyOf('token'))) ?? fresh
+    },
 
-    /** Atomic across tabs. Resolves to what is now kept. */
-    update: <Name extends keyof Kept>(name: Name, change: (kept?: Kept[Name]) => Kept[Name]) =>
-      unlessBlocked(async () => {
-        let value: Kept[Name] | undefined
-        await update<Kept[Name]>(keyOf(name), (kept) => {
-          value = change(kept)
-          return value
-        })
-        return value
-      }),
+    /** The anonymous visitor's things, or an identified one's. Those of whoever was identified before are erased. */
+    async of(subject?: string) {
+      const theirs = <Value>(kept?: Owned<Value>) => (kept?.subject === subject ? kept?.value : undefined)
+      const storage = {
+        get: async <Name extends keyof Belongings>(name: Name) =>
+          theirs(await read<Owned<Belongings[Name]>>(keyOf(name, !!subject))),
+        update: <Name extends keyof Belongings>(
+          name: Name,
+          next: (kept?: Belongings[Name]) => Belongings[Name] | undefined,
+        ) =>
+          change<Owned<Belongings[Name]>>(keyOf(name, !!subject), (kept) => ({ subject, value: next(theirs(kept)) })),
+      }
+      if (subject) await Promise.all(belongings.map((name) => storage.update(name, (kept) => kept)))
+      return storage
+    },
 
+    /** The bridge clears the host's storage itself. */
     async forget() {
-      await unlessBlocked(() => delMany([keyOf('token'), keyOf('draft'), keyOf('outbox')]))
+      const keys = [keyOf('token'), ...belongings.flatMap((name) => [keyOf(name), keyOf(name, true)])]
+      await unlessBlocked(() => delMany(keys))
       const channel = await tabs
       channel?.postMessage('forgotten')
     },

@@ -3,7 +3,7 @@ import type { Action } from '../../protocol/commands.ts'
 import type { ErrorCode, PortalView, ToolGroup } from '../../protocol/http.ts'
 import type { Host } from '../../protocol/link.ts'
 import { createApi } from '../connection/api.ts'
-import { randomId } from '../connection/ids.ts'
+import type { Identity } from '../connection/identity.ts'
 import type { Storage } from '../connection/storage.ts'
 import { createCommands } from '../link/commands.ts'
 import type { Bridge } from '../link/handshake.ts'
@@ -19,18 +19,20 @@ interface Surroundings {
   portal: PortalView
   bridge: Bridge
   host: Host
+  token: string
+  identity: Identity
   storage: Storage
   open: ReadonlySignal<boolean>
-  /** The server no longer knows the chat. */
+  /** The chat is no longer this visitor's, or the visitor is no longer who they were. */
   onGone(): void
 }
 
 /** One visitor's chat in this frame: all that the screen shows, and all that it can do. */
-export async function startSession({ portal, bridge, host, storage, open, onGone }: Surroundings) {
+export async function startSession({ portal, bridge, host, token, identity, storage, open, onGone }: Surroundings) {
   const ending = new AbortController()
-  const token = (await storage.update('token', (kept = randomId()) => kept)) ?? (await bridge.keepToken(randomId()))
-  const api = createApi(portal.key, token, ending.signal)
-  const chat = openChat(api, host.tab, onGone)
+  const { subject } = identity
+  const api = createApi({ portal: portal.key, token, identity, onSignedOut }, ending.signal)
+  const chat = openChat(api, host.tab, leave)
   const commands = createCommands(api, chat.id, bridge, host)
 
   /** Why the visitor's last action was refused. */
@@ -53,8 +55,22 @@ export async function startSession({ portal, bridge, host, storage, open, onGone
     servePageCalls(chat, commands, bridge, host.tab),
   ]
 
+  function leave() {
+    if (!ending.signal.aborted) onGone()
+    ending.abort()
+  }
+
+  function onSignedOut(problem?: string) {
+    if (problem) {
+      identity.distrust()
+      void bridge.warn(`The visitor is anonymous, because the token given to identify() was refused. ${problem}`)
+    }
+    leave()
+  }
+
   return {
     portal,
+    subject,
     chat,
     commands,
     outbox,

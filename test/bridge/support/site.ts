@@ -98,7 +98,7 @@ export async function openSite({
 
 async function playWidget(port) {
   const heard = []
-  const methods = ['setOpen', 'send', 'pageChanged', 'reset']
+  const methods = ['setOpen', 'send', 'pageChanged', 'identityChanged', 'reset']
   expose(Object.fromEntries(methods.map((name) => [name, (...args) => void heard.push([name, ...args])])), port)
   const bridge = wrap(port)
   return {

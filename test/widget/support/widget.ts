@@ -24,16 +24,15 @@ export class Widget extends Screen {
   prelude = ''
   /** Every call that the widget made to the bridge, as `[method, ...arguments]`. */
   heard = []
+  kept = new Map()
   bridge = {
     host: () => this.host,
     page: () => this.page,
     inspect: () => ({ status: 'ok', url: this.page.url, class: 'write', words: 'Move it' }),
     run: () => ({ status: 'done', result: '"moved"' }),
     recover: () => ({ status: 'lost', cause: 'page-moved' }),
-    keepToken: (token) => {
-      this.keptToken ??= token
-      return this.keptToken
-    },
+    kept: (key) => this.kept.get(key),
+    keep: (key, value) => void this.kept.set(key, value),
   }
 
   told = (method) => this.heard.filter(([name]) => name === method).map(([, ...values]) => values)
@@ -65,7 +64,9 @@ export class Widget extends Screen {
       'status',
       'notify',
       'warn',
-      'keepToken',
+      'identity',
+      'kept',
+      'keep',
     ]
     const recorded = methods.map((name) => [
       name,

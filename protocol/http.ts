@@ -30,6 +30,8 @@ export interface PortalView {
   /** A CSS hex colour. */
   accent?: string
   origins: string[]
+  /** Where a reply's images may come from. */
+  imageOrigins: string[]
   /** What the visitor may choose from. */
   modes: Mode[]
   executions: Execution[]

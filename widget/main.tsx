@@ -7,11 +7,13 @@ import { randomId } from './connection/ids.ts'
 import { openStorage } from './connection/storage.ts'
 import { connect } from './link/handshake.ts'
 import { setLanguage } from './locales/text.ts'
+import { imageOrigins } from './markdown/addresses.ts'
 import { type Session, startSession } from './state/session.ts'
 import { focusChat } from './ui/focus.ts'
 
 const portal: PortalView = JSON.parse(document.getElementById('portal')?.textContent ?? '')
 const open = signal(false)
+for (const origin of portal.imageOrigins) imageOrigins.add(origin)
 
 // The bridge may call as soon as the port is open, so each method waits for the session.
 const linked = connect(portal.origins, {

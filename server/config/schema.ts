@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { rules, toolClasses } from '../../protocol/policy.ts'
 import { executions, modes } from '../../protocol/settings.ts'
+import { looks } from './looks.ts'
 import { headerName, headerValue, isPublicKey, isTimeZone, key, origin, text, webUrl } from './values.ts'
 
 export const providers = ['openai', 'anthropic', 'google', 'openai-compatible'] as const
@@ -97,6 +98,7 @@ const portal = z
     agent: key,
     origins: z.array(origin).min(1),
     identity: identity.optional(),
+    ...looks,
     title: text.optional(),
     accent: z
       .string('Put the colour in quotes, such as "#0b6e4f": without them, # starts a comment.')
@@ -109,8 +111,15 @@ const portal = z
     pageTools: z.record(text, declaredPageTool).default({}),
     undeclaredPageTools: z.boolean().default(true),
     pageToolSeconds: z.number().positive().max(600).default(30),
+    websiteActions: z.boolean().default(false),
   })
   .superRefine((portal, context) => {
+    if (portal.websiteActions && portal.executions.every((execution) => execution === 'server')) {
+      const message =
+        'Website actions run in the page, which Server Only leaves out. ' +
+        'Set "execution: hybrid" and add hybrid to "executions", or remove "websiteActions".'
+      context.addIssue({ code: 'custom', path: ['websiteActions'], message })
+    }
     for (const start of ['mode', 'execution'] as const) {
       if (portal[`${start}s`].some((choice) => choice === portal[start])) continue
       const message = `Chats start with "${start}: ${portal[start]}". Add it here, or set "${start}" to one of these.`

@@ -15,6 +15,7 @@ export function embedding({ project, publicFolder }: Services) {
     .get('/widget/:portal', async (context) => {
       const portal = portalOf(project, context.req.param('portal'))
       const origins = project.originsOf(portal)
+      const { imageOrigins } = portal.config
       const view = JSON.stringify(viewOf(portal, origins)).replaceAll('<', '\\u003c')
       const page = await readFile(join(publicFolder, 'widget.html'), 'utf8')
       return context.html(
@@ -23,14 +24,14 @@ export function embedding({ project, publicFolder }: Services) {
         {
           'Content-Security-Policy': [
             "default-src 'self'",
-            "img-src 'self' data:",
+            ["img-src 'self' data:", ...imageOrigins].join(' '),
             "base-uri 'none'",
             "form-action 'none'",
             "object-src 'none'",
             `frame-ancestors ${origins.join(' ')}`,
           ].join('; '),
-          // A site that isolates itself frames only pages that do the same.
-          'Cross-Origin-Embedder-Policy': 'require-corp',
+          // A site that isolates itself frames only pages that do the same. The stricter way would block most images.
+          'Cross-Origin-Embedder-Policy': imageOrigins.length > 0 ? 'credentialless' : 'require-corp',
           'Cross-Origin-Resource-Policy': 'cross-origin',
           'Referrer-Policy': 'no-referrer',
           'Cache-Control': 'no-cache',
@@ -60,6 +61,6 @@ const unknownPortal = (key: string) =>
   `There is no portal "${key}". Set data-portal to a key under "portals" in pagehand.yaml.`
 
 function viewOf({ key, config, agent }: Portal, origins: string[]): PortalView {
-  const { title, accent, modes, executions } = config
-  return { key, title, accent, origins, modes, executions, timers: Boolean(agent.config.timers) }
+  const { title, accent, imageOrigins, modes, executions } = config
+  return { key, title, accent, origins, imageOrigins, modes, executions, timers: Boolean(agent.config.timers) }
 }

@@ -2,6 +2,7 @@ import { expect } from 'chai'
 import fc from 'fast-check'
 import { Lexer } from 'marked'
 import { render } from 'preact'
+import { imageOrigins, pageAddress } from '../../widget/markdown/addresses.ts'
 import { Markdown } from '../../widget/markdown/markdown.tsx'
 
 function show(text, writing = false, root = document.createElement('div')) {
@@ -43,6 +44,31 @@ const long = {
 }
 
 describe('markdown', () => {
+  afterEach(() => {
+    pageAddress.value = undefined
+    imageOrigins.clear()
+  })
+
+  it('reads a relative link against the host page', () => {
+    pageAddress.value = 'https://shop.test/orders/1'
+    const root = show(
+      '[a](/help) [b](2?tab=x) [c](javascript:alert(1)) [d](<java&#9;script:alert(1)>) [e]() [f](blob:x)',
+    )
+    const links = [...root.querySelectorAll('a')].map((link) => link.href)
+    expect(links).to.eql(['https://shop.test/help', 'https://shop.test/orders/2?tab=x'])
+  })
+
+  it('shows an image only from an origin that the owner allowed, and only once its address is whole', () => {
+    imageOrigins.add(location.origin)
+    pageAddress.value = location.href
+    const others = `![b](http://${location.host}@127.0.0.1:1/b.png) ![c](//127.0.0.1:1/c.png) ![d](data:image/png,x)`
+    const seen = new Set()
+    for (const root of stream(`![A &amp; B](/a.png) ${others}\n\n`)) {
+      for (const { alt, src } of root.querySelectorAll('img')) seen.add(`${alt} ${src}`)
+    }
+    expect([...seen]).to.eql([`A & B ${location.origin}/a.png`])
+  })
+
   it('renders what GitHub does', () => {
     const root = show('# Hi\n\n- [x] *a*\n- ~~b~~\n\n> `c`\n\n| d |\n|:-:|\n| my_var_name arr[0] |\n\n```\n<e>\n```')
     const texts = ['h2', 'li em', 'li del', 'blockquote code', 'th', 'td.center', 'pre'].map(

@@ -3,6 +3,7 @@ import type { Action, Receipt } from '../../protocol/commands.ts'
 import type { Host } from '../../protocol/link.ts'
 import type { Answer, Api } from '../connection/api.ts'
 import { randomId } from '../connection/ids.ts'
+import { pageAddress } from '../markdown/addresses.ts'
 import type { Bridge } from './handshake.ts'
 
 export type Commands = ReturnType<typeof createCommands>
@@ -50,6 +51,7 @@ export function createCommands(api: Api, chatId: Promise<string>, bridge: Bridge
 
   async function reportPage() {
     const page = await bridge.page()
+    pageAddress.value = page.url
     const report = JSON.stringify(page)
     if (report === reported) return
     reported = report

@@ -1,8 +1,7 @@
 import type { MarkedToken, Token, Tokens } from 'marked'
 import { type ComponentChild, h } from 'preact'
 import { decodeEntities } from './entities.ts'
-
-const safeAddress = /^(?:https?:\/\/|mailto:|tel:)/i
+import { Link } from './link.tsx'
 
 export const isBlock = ({ type }: Token) => type !== 'space' && type !== 'def' && type !== 'checkbox'
 
@@ -35,7 +34,8 @@ export function blockNode(token: MarkedToken, parts = partsOf(token)): Component
       return token.ordered ? <ol start={Number(token.start)}>{parts}</ol> : <ul>{parts}</ul>
     case 'table':
       return (
-        <div class="table">
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        <div class="table" tabIndex={0}>
           <table>
             <thead>{tableRow('th', token.header)}</thead>
             <tbody>{parts}</tbody>
@@ -44,7 +44,8 @@ export function blockNode(token: MarkedToken, parts = partsOf(token)): Component
       )
     case 'code':
       return (
-        <pre dir="ltr">
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        <pre dir="ltr" tabIndex={0}>
           <code>{parts}</code>
         </pre>
       )
@@ -86,17 +87,10 @@ function inlineNode(token: MarkedToken, inLink: boolean): ComponentChild {
       return token.text
     case 'checkbox':
       return null
-    // An image is never fetched: its address alone could carry the chat to a stranger.
     case 'image':
     case 'link': {
-      const href = decodeEntities(token.href)
-      const label = token.text ? inlineNodes(token.tokens, true) : href
-      if (inLink || !safeAddress.test(href)) return label
-      return (
-        <a href={href} title={decodeEntities(token.title ?? '') || undefined} target="_blank" rel="noreferrer">
-          {label}
-        </a>
-      )
+      const label = token.text ? inlineNodes(token.tokens, true) : decodeEntities(token.href)
+      return <Link token={token} label={label} inLink={inLink} />
     }
     default:
       // From `raw`, because `text` has had its numeric entities decoded already.

@@ -17,7 +17,7 @@ export const tab = 'tab-00001'
 /** The real widget in a frame, between a fake server and a fake bridge. */
 export class Widget extends Screen {
   server = new FakeServer()
-  portal = { key: crypto.randomUUID(), origins: [location.origin], modes, executions, timers: true }
+  portal = { key: crypto.randomUUID(), origins: [location.origin], imageOrigins: [], modes, executions, timers: true }
   host = { tab, open: true, language: 'en-GB' }
   page = { url: 'https://shop.test/orders/1', title: 'Order 1', tools: [] }
   /** Runs in the frame before the widget does. */
@@ -63,6 +63,7 @@ export class Widget extends Screen {
       'close',
       'status',
       'notify',
+      'attend',
       'warn',
       'identity',
       'kept',

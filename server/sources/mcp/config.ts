@@ -1,0 +1,73 @@
+import { z } from 'zod'
+import type { Json } from '../../../protocol/chat.ts'
+import { toolClasses } from '../../../protocol/policy.ts'
+import { sourceBase } from '../../config/schema.ts'
+import { headerName, headerValue, text, webUrl } from '../../config/values.ts'
+import { auth } from '../api/auth.ts'
+import { isClaim, placeholdersIn } from '../api/template.ts'
+
+const onlyClaims = (value: Json) => placeholdersIn(value).every(isClaim)
+const claimAdvice = "Only a visitor's claim can stand here, such as {{visitor.id}}."
+
+/** YAML reads `8080` and `true` as other things than text. */
+const word = z
+  .union([z.string(), z.number(), z.boolean()], 'Write text, a number, true or false.')
+  .transform(String)
+  .refine((value) => !value.includes('\0'), 'Remove the null character.')
+
+const fixedArguments = z
+  .record(
+    text,
+    z
+      .union([z.string(), z.number(), z.boolean()], 'Write text, a number, true or false. Put a {{claim}} in quotes.')
+      .refine(onlyClaims, claimAdvice),
+  )
+  .default({})
+export type FixedArguments = z.infer<typeof fixedArguments>
+
+export const longestSeconds = 300
+const seconds = z.number().positive().max(longestSeconds)
+
+const tool = z.strictObject({
+  enabled: z.boolean().default(true),
+  class: z.enum(toolClasses).optional(),
+  title: text.optional(),
+  description: text.optional(),
+  arguments: fixedArguments,
+  timeoutSeconds: seconds.optional(),
+  callsPerHour: z.int().positive().optional(),
+})
+export type ToolConfig = z.infer<typeof tool>
+
+export const mcpConfig = sourceBase
+  .extend({
+    type: z.literal('mcp'),
+    command: text.optional(),
+    args: z.array(word).optional(),
+    env: z.record(text, word).optional(),
+    cwd: text.optional(),
+    url: webUrl.refine((url) => !/^\w+:\/\/[^/?#]*@/.test(url), 'Move the name and password to "auth".').optional(),
+    transport: z.enum(['http', 'sse']).optional(),
+    auth: auth.optional(),
+    headers: z.record(headerName, headerValue.refine(onlyClaims, claimAdvice)).optional(),
+    arguments: fixedArguments,
+    trustAnnotations: z.boolean().default(false),
+    tools: z.record(text, tool).default({}),
+    connectSeconds: seconds.default(30),
+    timeoutSeconds: seconds.default(30),
+    callsPerHour: z.int().positive().optional(),
+  })
+  .superRefine((config, context) => {
+    const fault = (path: string[], message: string) => context.addIssue({ code: 'custom', path, message })
+    if (!config.command === !config.url) return fault([], 'Give either "command" or "url".')
+
+    const strays = config.url ? (['args', 'env', 'cwd'] as const) : (['transport', 'auth', 'headers'] as const)
+    for (const key of strays.filter((key) => config[key])) {
+      fault([key], `This goes with "${config.url ? 'command' : 'url'}". Remove it.`)
+    }
+    for (const key of ['url', 'auth', 'args', 'env'] as const) {
+      if (!placeholdersIn(config[key] ?? null).some(isClaim)) continue
+      fault([key], 'This is used before any visitor comes. Put the claim under "headers" or "arguments".')
+    }
+  })
+export type McpConfig = z.infer<typeof mcpConfig>

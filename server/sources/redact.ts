@@ -30,9 +30,9 @@ function inBase64(secret: string) {
 
 const otherSpellings: Record<string, string> = {
   ' ': '\\+',
-  '\n': '\\\\{1,4}n',
-  '\r': '\\\\{1,4}r',
-  '\t': '\\\\{1,4}t',
+  '\n': '\\\\{1,8}n',
+  '\r': '\\\\{1,8}r',
+  '\t': '\\\\{1,8}t',
   '&': '&amp;',
   '<': '&lt;',
   '>': '&gt;',
@@ -45,11 +45,11 @@ function spellings(character: string) {
   const units = character.split('').map((unit) => unit.charCodeAt(0))
   const point = character.codePointAt(0) as number
   const plain = units.map((unit) => `\\u${unit.toString(16).padStart(4, '0')}`).join('')
-  // An address inside an address, or JSON inside a JSON string, is escaped twice.
+  // An address inside an address, or JSON inside a JSON string, is escaped again.
   const inUrl = [...Buffer.from(character)].map((byte) => `%(?:25)?${hex(byte, 2)}`).join('')
-  const inJson = units.map((unit) => `\\\\{1,2}u${hex(unit, 4)}`).join('')
+  const inJson = units.map((unit) => `\\\\{1,8}u${hex(unit, 4)}`).join('')
   const inHtml = `&#(?:0*${point}|x0*${hex(point, 1)});`
-  const backslashes = '"/\\'.includes(character) ? '\\\\{0,3}' : ''
+  const backslashes = '"/\\'.includes(character) ? '\\\\{0,15}' : ''
   return `(?:${[inUrl, inJson, inHtml, otherSpellings[character] ?? [], backslashes + plain].flat().join('|')})`
 }
 

@@ -1,0 +1,25 @@
+import { z } from 'zod'
+import { text } from '../../../config/values.ts'
+import { hasFixedHost } from '../address.ts'
+import { hasOnlyClaims, headers, httpSource, onlyClaims, scalar, toolSettings } from '../config.ts'
+
+/** By name: values that the model can neither see nor set. */
+export const fixedValues = z.record(text, scalar.refine(hasOnlyClaims, onlyClaims))
+
+export const importSource = httpSource.extend({
+  /** A file, or a web address. */
+  document: text.refine(
+    (place) => !place.includes('://') || hasFixedHost(place),
+    'Write the path of a file, or an http(s) address with no password in it.',
+  ),
+  documentHeaders: headers,
+  baseUrl: text
+    .refine(hasFixedHost, 'Write a full address, such as https://api.example.com/v1.')
+    .refine((url) => !/[?#]/.test(url), 'Remove the query. A key in the query goes under "auth".')
+    .refine(hasOnlyClaims, onlyClaims)
+    .transform((url) => url.replace(/\/+$/, ''))
+    .optional(),
+  parameters: fixedValues.default({}),
+  tools: z.record(text, toolSettings.extend({ parameters: fixedValues.optional() })).default({}),
+})
+export type ImportSource = z.infer<typeof importSource>

@@ -68,6 +68,8 @@ const action = z.discriminatedUnion('type', [
   of('stop', {}),
   /** Continue after a pause, or Retry after a failure. */
   of('resume', {}),
+  /** Writes the last reply again, where protocol/retry.ts allows it. */
+  of('retry', { entry: z.int().positive() }),
   /** `input` holds all the arguments, and is sent only when the visitor corrected one. */
   of('approve', { call, input: jsonObject.optional(), allow: z.boolean().optional() }),
   of('decline', { call, reason: note.optional() }),

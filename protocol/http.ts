@@ -3,7 +3,9 @@
  * is 32 to 128 random characters of [A-Za-z0-9_-] that the browser made and keeps. For a visitor who is signed in,
  * `identityHeader` also holds the site's JWT; a stream ends when that expires.
  *
- *   POST /chats                       { id? } → Snapshot. That chat, made if it is new; without an id, the latest.
+ *   POST /chats                       Opening → Snapshot
+ *   GET  /chats                       → ChatSummary[], latest first
+ *   DELETE /chats/:id                 for good, whatever it is doing
  *   POST /chats/:id/commands          Command → Receipt
  *   GET  /chats/:id/events?after&tab  server-sent events, each a ChatEvent as JSON, and a comment every 15 s
  *   GET  /chats/:id/entries?before    → EntryPage
@@ -17,6 +19,7 @@
  *
  *   GET  /embedding?origin            → { problem?: string }
  */
+import type { Activity } from './chat.ts'
 import type { ToolFacts, Unavailable } from './policy.ts'
 import type { Execution, Mode } from './settings.ts'
 
@@ -37,6 +40,26 @@ export interface PortalView {
   executions: Execution[]
   /** Whether the agent can set timers. */
   timers: boolean
+}
+
+/** Which chat to open. With neither field, it is the visitor's latest, or their first. */
+export interface Opening {
+  /** That chat, made if it is new. */
+  id?: string
+  /** That chat, if it is still the visitor's. */
+  resume?: string
+}
+
+export interface ChatSummary {
+  id: string
+  /** The start of its first message. */
+  title?: string
+  activeAt: number
+  status: Activity['status']
+  timers: number
+  unread: number
+  /** When it next changes without the visitor, if it will. */
+  dueAt?: number
 }
 
 export interface ToolListing extends ToolFacts {
@@ -64,6 +87,8 @@ export const errorStatus = {
   /** Corrected arguments do not fit the tool's schema; the card stays open. */
   'bad-arguments': 422,
   'too-many': 429,
+  /** The day's credits are used up. */
+  'daily-limit': 429,
   internal: 500,
 } as const
 export type ErrorCode = keyof typeof errorStatus

@@ -1,19 +1,23 @@
 import { randomUUID } from 'node:crypto'
 import type { Settings } from '../../protocol/settings.ts'
+import { audit } from '../metering/audit.ts'
 import type { Database } from '../store/tables.ts'
+import { transact } from '../store/transact.ts'
 import { Chat, type ChatKey } from './chat.ts'
+import { ChatDeleted } from './deletion.ts'
 import { entryOf, rowOf } from './entry-rows.ts'
-import { Feed } from './feed.ts'
+import type { Feed } from './feed.ts'
 import { type Lease, LeaseLost } from './leases.ts'
 import type { ChatState, EntryRecord } from './records.ts'
 
 /** The one way to write to a chat. */
 export class Chats {
   readonly db: Database
-  readonly feed = new Feed()
+  readonly feed: Feed
 
-  constructor(db: Database) {
+  constructor(db: Database, feed: Feed) {
     this.db = db
+    this.feed = feed
   }
 
   /** The visitor's chat with that id or their latest, made if there is none. Undefined if the id is another's. */
@@ -40,7 +44,7 @@ export class Chats {
    * A worker passes its lease, and can write nothing once that has gone to another.
    */
   async change<Result>(target: string | Lease, edit: (chat: Chat, db: Database) => Result | Promise<Result>) {
-    const { result, chat, changed } = await this.db.transaction().execute(async (db) => {
+    const { result, chat, changed } = await transact(this.db, async (db) => {
       const { chat, seq } = await lock(db, target)
       const before = { state: JSON.stringify(chat.state), entries: chat.entries.map((entry) => JSON.stringify(entry)) }
       const result = await edit(chat, db)
@@ -49,17 +53,10 @@ export class Chats {
       const state = JSON.stringify(chat.state)
       const touched = chat.entries.filter((entry, index) => JSON.stringify(entry) !== before.entries[index])
       const changed = state !== before.state || touched.length > 0
-      if (changed)
-        await save(
-          db,
-          chat,
-          state,
-          touched.map((entry) => rowOf(entry, chat.key.id, seq + 1)),
-          seq + 1,
-        )
+      if (changed) await save(db, chat, state, touched, seq + 1)
       return { result, chat, changed }
     })
-    if (changed) this.feed.changed(chat.key.id, chat.dueAt)
+    if (changed) this.feed.changed(chat.key.id, { dueAt: chat.dueAt, isWriting: chat.openReply?.state === 'writing' })
     return result
   }
 }
@@ -94,7 +91,7 @@ async function lock(db: Database, target: string | Lease) {
     .set((chats) => ({ seq: chats.ref('seq') }))
     .where('id', '=', id)
     .returning(['project', 'portal', 'visitor', 'seq', 'state', 'lease'])
-    .executeTakeFirstOrThrow()
+    .executeTakeFirstOrThrow(() => (typeof target === 'string' ? new ChatDeleted() : new LeaseLost()))
   const { seq, state, lease, ...key } = row
   if (typeof target !== 'string' && lease !== target.token) throw new LeaseLost()
 
@@ -103,7 +100,7 @@ async function lock(db: Database, target: string | Lease) {
   return { chat: new Chat({ id, ...key }, JSON.parse(state), entries), seq }
 }
 
-async function save(db: Database, chat: Chat, state: string, rows: ReturnType<typeof rowOf>[], seq: number) {
+async function save(db: Database, chat: Chat, state: string, touched: EntryRecord[], seq: number) {
   const added = (kind: EntryRecord['kind']) => chat.entries.findLast((entry) => entry.kind === kind)?.at
   await db
     .updateTable('chats')
@@ -116,8 +113,10 @@ async function save(db: Database, chat: Chat, state: string, rows: ReturnType<ty
     })
     .where('id', '=', chat.key.id)
     .execute()
-  for (const row of rows) {
-    const { seq, open, step, shown, internal } = row
+  for (const entry of touched) {
+    if (entry.kind === 'call') await audit(db, chat, entry)
+    const row = rowOf(entry, chat.key.id, seq)
+    const { open, step, shown, internal } = row
     await db
       .insertInto('entries')
       .values(row)

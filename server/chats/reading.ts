@@ -1,13 +1,26 @@
 import type { Entry, Head } from '../../protocol/chat.ts'
 import type { ChatEvent, EntryPage, Snapshot } from '../../protocol/events.ts'
+import { slices } from '../store/slices.ts'
 import type { Database } from '../store/tables.ts'
+import { ChatDeleted } from './deletion.ts'
 import type { ChatState } from './records.ts'
 
 const pageSize = 50
 
 export async function readState(db: Database, chat: string) {
-  const row = await db.selectFrom('chats').select(['seq', 'state']).where('id', '=', chat).executeTakeFirstOrThrow()
+  const row = await db.selectFrom('chats').select(['seq', 'state']).where('id', '=', chat).executeTakeFirst()
+  if (!row) throw new ChatDeleted()
   return { seq: row.seq, state: JSON.parse(row.state) as ChatState }
+}
+
+/** The number of the latest change of each of these chats that exists. */
+export async function readSeqs(db: Database, chats: string[]) {
+  const seqs = new Map<string, number>()
+  for (const slice of slices(chats)) {
+    const rows = await db.selectFrom('chats').select(['id', 'seq']).where('id', 'in', slice).execute()
+    for (const { id, seq } of rows) seqs.set(id, seq)
+  }
+  return seqs
 }
 
 // The head is read before the entries. A change between the two is then sent twice, and never missed.

@@ -7,6 +7,7 @@ import type { Database } from '../store/tables.ts'
 import { answer, approve, decline } from './cards.ts'
 import { cancelTimer, read, resume, send, stop } from './conversation.ts'
 import { claim, describe, page, result } from './page-calls.ts'
+import { retry } from './retry.ts'
 import { setting } from './settings.ts'
 
 export interface Scene {
@@ -14,18 +15,21 @@ export interface Scene {
   db: Database
   portal: Portal
   configVersion: number
+  /** Where an anonymous visitor's command came from. */
+  address?: string
 }
 
 export type Handler<Type extends Action['type']> = (
   command: Extract<Command, { type: Type }>,
   scene: Scene,
   // biome-ignore lint/suspicious/noConfusingVoidType: most commands have nothing to say in their receipt
-) => void | Receipt | Promise<Receipt>
+) => void | Receipt | Promise<void | Receipt>
 
 const handlers: { [Type in Action['type']]: Handler<Type> } = {
   send,
   stop,
   resume,
+  retry,
   read,
   'cancel-timer': cancelTimer,
   approve,
@@ -41,7 +45,7 @@ const handlers: { [Type in Action['type']]: Handler<Type> } = {
 }
 
 /** Stores what a command changes, once. It calls no model and no tool: a worker goes on from the stored state. */
-export function submit(chats: Chats, chatId: string, command: Command, where: Pick<Scene, 'portal' | 'configVersion'>) {
+export function submit(chats: Chats, chatId: string, command: Command, where: Omit<Scene, 'chat' | 'db'>) {
   return chats.change(chatId, async (chat, db): Promise<Receipt> => {
     const key = { chat: chatId, id: command.id }
     const repeated = await db

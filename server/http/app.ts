@@ -2,18 +2,25 @@ import { Hono } from 'hono'
 import type { Logger } from 'pino'
 import { type ErrorBody, errorStatus } from '../../protocol/http.ts'
 import type { Chats } from '../chats/chats.ts'
+import { ChatDeleted } from '../chats/deletion.ts'
 import { Refusal } from '../commands/refusal.ts'
+import { metrics } from '../metering/metrics.ts'
 import type { Project } from '../projects/project.ts'
+import type { Addresses } from './addresses.ts'
 import { assets } from './assets.ts'
+import { chatListRoutes } from './chat-list-routes.ts'
 import { chatRoutes } from './chat-routes.ts'
 import { embedding } from './embedding.ts'
+import { ownerRoutes } from './owner-routes.ts'
 import type { Streams } from './streams.ts'
 
 export interface Services {
   project: Project
   chats: Chats
   streams: Streams
+  addresses: Addresses
   log: Logger
+  ownerToken?: string
   /** The folder with the built bridge and widget. */
   publicFolder: string
 }
@@ -31,14 +38,18 @@ export function createApp(services: Services) {
     })
     .route('/', assets(services.publicFolder))
     .route('/', embedding(services))
+    .route('/', ownerRoutes(services.ownerToken))
     .route('/api/portals/:portal/chats', chatRoutes(services))
+    .route('/api/portals/:portal/chats', chatListRoutes(services))
     .notFound(() => {
       throw new Refusal('not-found', 'There is nothing at this address.')
     })
-    .onError((error, context) => {
+    .onError((thrown, context) => {
+      const error = thrown instanceof ChatDeleted ? new Refusal('not-found', thrown.message) : thrown
       if (!(error instanceof Refusal)) services.log.error({ err: error, route: context.req.path }, 'A request broke')
       const { code, message, fields } =
         error instanceof Refusal ? error : new Refusal('internal', "See the server's log.")
+      metrics.refusals.inc({ code })
       return context.json<ErrorBody>({ error: { code, message, fields } }, errorStatus[code])
     })
 }

@@ -1,3 +1,4 @@
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response'
 import { Hono } from 'hono'
 import { compress } from 'hono/compress'
 import { z } from 'zod'
@@ -6,10 +7,13 @@ import type { ToolGroup } from '../../protocol/http.ts'
 import { openPage } from '../chats/pages.ts'
 import { readOlder, readSnapshot, readState } from '../chats/reading.ts'
 import { addVisitor, adoptChat, findVisitor } from '../chats/visitors.ts'
+import { Refusal } from '../commands/refusal.ts'
 import { submit } from '../commands/submit.ts'
+import { newChatsOf } from '../metering/allowances.ts'
 import { enforce } from '../projects/enforce.ts'
+import { spend } from '../store/counters.ts'
 import { type Group, Toolbox } from '../tools/toolbox.ts'
-import { callerOf, noSuchChat, ownChat } from './access.ts'
+import { callerOf, nodeOf, noSuchChat, ownChat } from './access.ts'
 import type { Services } from './app.ts'
 import { bodyOf, limitBody, queryOf } from './input.ts'
 
@@ -18,25 +22,34 @@ const position = z.coerce
   .int()
   .min(0)
   .max(2 ** 31 - 1)
-const opening = z.object({ id: clientId.optional() })
+const streamsPerNode = 20_000
+const opening = z.object({ id: clientId.optional(), resume: clientId.optional() })
 const following = z.object({ after: position, tab: clientId, once: z.string().optional() })
 const paging = z.object({ before: position })
 const listing = z.object({ tab: clientId.optional() })
 
 /** The routes that protocol/http.ts describes. */
 export function chatRoutes(services: Services) {
-  const { project, chats, streams } = services
+  const { project, chats, streams, addresses } = services
   const { db } = chats
 
   return new Hono()
     .post('/', limitBody, compress(), async (context) => {
-      const { portal, credentials } = await callerOf(context, services)
+      const { portal, address, credentials } = await callerOf(context, services)
       const wanted = await bodyOf(context, opening)
-      const visitor = (await findVisitor(db, credentials)) ?? (await addVisitor(db, credentials))
+      const known = await findVisitor(db, credentials)
+      if (!known || !(await chats.find({ portal: portal.key, visitor: known, id: wanted.id }))) {
+        // The site vouches for an identified visitor, so they are counted alone and not with their address.
+        const who = { ...credentials, address: credentials.claims ? `visitor ${credentials.claims.id}` : address }
+        const obstacle = await spend(db, newChatsOf(who, portal.config.limits))
+        if (obstacle) throw Refusal.overLimit(obstacle.setting)
+      }
+      const visitor = known ?? (await addVisitor(db, credentials))
       const adopted = credentials.claims && (await adoptChat(db, credentials, visitor))
       if (adopted) chats.feed.moved(adopted)
+      const resumed = wanted.resume && (await chats.find({ id: wanted.resume, portal: portal.key, visitor }))
       const id = await chats.open(
-        { project: project.key, portal: portal.key, visitor, id: wanted.id ?? adopted },
+        { project: project.key, portal: portal.key, visitor, id: wanted.id ?? adopted ?? resumed },
         portal.config,
       )
       if (!id) throw noSuchChat()
@@ -44,21 +57,19 @@ export function chatRoutes(services: Services) {
       return context.json(await readSnapshot(db, id))
     })
     .post('/:chat/commands', limitBody, async (context) => {
-      const { portal, chat } = await ownChat(context, services)
-      const where = { portal, configVersion: project.current.number }
+      const { portal, chat, address, credentials } = await ownChat(context, services)
+      const where = { portal, configVersion: project.current.number, address: credentials.claims ? undefined : address }
       return context.json(await submit(chats, chat, await bodyOf(context, command), where))
     })
     .get('/:chat/events', async (context) => {
-      const { chat, credentials, expiresAt } = await ownChat(context, services)
+      const { portal, chat, address, credentials, expiresAt } = await ownChat(context, services)
       const { after, tab, once } = queryOf(context, following)
-      return streams.open(context, {
-        chat,
-        browser: credentials.token,
-        tab,
-        after,
-        once: once !== undefined,
-        expiresAt,
-      })
+      if (streams.size >= streamsPerNode)
+        throw new Refusal('too-many', `A server keeps ${streamsPerNode} streams at most.`)
+      const wish = { chat, token: credentials.token, tab, after, once: once !== undefined, expiresAt }
+      const release = addresses.holdStream(address, portal.config.limits)
+      void streams.serve(nodeOf(context).outgoing, wish).finally(release)
+      return RESPONSE_ALREADY_SENT
     })
     .get('/:chat/entries', compress(), async (context) => {
       const { chat } = await ownChat(context, services)

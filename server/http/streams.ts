@@ -1,11 +1,20 @@
+import { hash, randomUUID } from 'node:crypto'
+import type { ServerResponse } from 'node:http'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Context } from 'hono'
-import { streamSSE } from 'hono/streaming'
 import type { Logger } from 'pino'
 import { loseCallsOf, tabMs } from '../chats/calls.ts'
 import type { Chats } from '../chats/chats.ts'
-import { keepPresent, openPage, presenceMs } from '../chats/pages.ts'
-import { Follower, type Wish } from './follower.ts'
+import { keepPresent, openPage, pageId, presenceMs } from '../chats/pages.ts'
+import { readSeqs } from '../chats/reading.ts'
+import { metrics } from '../metering/metrics.ts'
+import { Follower, type Place } from './follower.ts'
+
+interface Wish extends Place {
+  token: string
+  tab: string
+  /** Send what is new, and end. */
+  once: boolean
+}
 
 /** Of a browser's six HTTP/1.1 connections, this leaves half for commands and files. */
 const streamsPerBrowser = 3
@@ -13,50 +22,74 @@ const heartbeatMs = 15_000
 /** A page that has gone counts as open for this long, since most often the next is on its way. */
 const pageLoadMs = 5_000
 
-/** The open event streams, which are also how the server knows which pages are open. */
+const headers = {
+  'Content-Type': 'text/event-stream',
+  'Cache-Control': 'no-store, no-transform',
+  // Tells nginx not to hold the stream back.
+  'X-Accel-Buffering': 'no',
+}
+
+/** This node's open event streams, which are also how the server knows which pages are open. */
 export class Streams {
   readonly #chats: Chats
   readonly #report: (error: unknown) => void
-  /** Oldest first. */
-  readonly #byBrowser = new Map<string, Follower[]>()
+  /** Each with the id of its page. */
+  readonly #followers = new Map<Follower, string>()
   readonly #heartbeat = setInterval(() => this.#beat(), heartbeatMs)
   #isClosed = false
 
   constructor(chats: Chats, log: Logger) {
     this.#chats = chats
-    this.#report = (error) => log.error({ err: error }, 'An event stream broke')
+    this.#report = (error) => this.#isClosed || log.error({ err: error }, 'The database failed an event stream')
+    chats.feed.onResume(() => this.#wakeThoseBehind().catch(this.#report))
   }
 
-  open(context: Context, wish: Wish) {
-    // Tells nginx not to hold the stream back.
-    context.header('X-Accel-Buffering', 'no')
-    return streamSSE(context, (stream) =>
-      this.#serve(new Follower(this.#chats, stream, wish), wish).catch(this.#report),
+  get size() {
+    return this.#followers.size
+  }
+
+  /** Writes to Node's own response: a web stream for each idle tab would take several times the memory. */
+  async serve(response: ServerResponse, wish: Wish) {
+    const follower = new Follower(this.#chats, response, wish)
+    const page = pageId(wish.chat, wish.tab)
+    response.writeHead(200, headers).write(':\n\n')
+    // A chat can still be read when nothing can be written.
+    await keepPresent(this.#chats.db, [page], presenceMs).catch(this.#report)
+    await (wish.once || this.#isClosed ? follower.catchUp() : this.#follow(follower, page, wish, response)).catch(
+      this.#report,
     )
+    // What a tab has stopped reading would otherwise be kept for as long as it stays connected.
+    if (response.writableNeedDrain) response.setTimeout(heartbeatMs, () => response.destroy())
+    response.end()
   }
 
   close() {
     this.#isClosed = true
     clearInterval(this.#heartbeat)
-    for (const follower of [...this.#byBrowser.values()].flat()) follower.end()
+    for (const follower of this.#followers.keys()) follower.end()
   }
 
-  async #serve(follower: Follower, wish: Wish) {
-    const { browser, once } = wish
-    await keepPresent(this.#chats.db, [follower.page], presenceMs)
-    if (once || this.#isClosed) return follower.catchUp()
-
-    const all = [...(this.#byBrowser.get(browser) ?? []), follower]
-    for (const oldest of all.splice(0, all.length - streamsPerBrowser)) oldest.end('poll')
-    this.#byBrowser.set(browser, all)
+  async #follow(follower: Follower, page: string, wish: Wish, response: ServerResponse) {
+    const { feed } = this.#chats
+    const notice = { browser: hash('sha256', wish.token, 'base64url'), stream: randomUUID(), page }
+    feed.streamChanged({ ...notice, isOpen: true })
+    /** The browser's streams that have opened since, with their pages. */
+    const newer = new Map<string, string>()
+    const unfollow = feed.followStreams(notice.browser, ({ stream, page, isOpen }) => {
+      if (isOpen) newer.set(stream, page)
+      else newer.delete(stream)
+      if (newer.size >= streamsPerBrowser) follower.end('event: poll\ndata: {}\n\n')
+    })
+    metrics.streams.set(this.#followers.set(follower, page).size)
     try {
       await follower.follow()
     } finally {
-      const others = this.#byBrowser.get(browser)?.filter((other) => other !== follower) ?? []
-      if (others.length > 0) this.#byBrowser.set(browser, others)
-      else this.#byBrowser.delete(browser)
-      const hasGone = follower.hasLeft && !this.#isClosed && !others.some(({ page }) => page === follower.page)
-      if (hasGone) this.#seeOff(follower.page, wish).catch(this.#report)
+      unfollow()
+      this.#followers.delete(follower)
+      metrics.streams.set(this.size)
+      feed.streamChanged({ ...notice, isOpen: false })
+      const hasGone = response.destroyed && !this.#isClosed && ![...newer.values()].includes(page)
+      if (hasGone) this.#seeOff(page, wish).catch(this.#report)
     }
   }
 
@@ -65,16 +98,27 @@ export class Streams {
     // A call's own deadline would do, but can be minutes away.
     await sleep(tabMs, undefined, { ref: false })
     if (this.#isClosed || (await openPage(this.#chats.db, chat, tab))?.tab === tab) return
-    await this.#chats.change(chat, (chat) => loseCallsOf(tab, chat))
+    if ((await readSeqs(this.#chats.db, [chat])).has(chat))
+      await this.#chats.change(chat, (chat) => loseCallsOf(tab, chat))
   }
 
   #beat() {
-    const followers = [...this.#byBrowser.values()].flat()
-    for (const follower of followers) follower.beat()
-    keepPresent(
+    for (const follower of this.#followers.keys()) follower.beat()
+    keepPresent(this.#chats.db, [...this.#followers.values()], presenceMs).catch(this.#report)
+    this.#wakeThoseBehind().catch(this.#report)
+  }
+
+  /** A node can die between a commit and its notice. */
+  async #wakeThoseBehind() {
+    const followers = [...this.#followers.keys()]
+    const seqs = await readSeqs(
       this.#chats.db,
-      followers.map(({ page }) => page),
-      presenceMs,
-    ).catch(this.#report)
+      followers.map(({ chat }) => chat),
+    )
+    for (const follower of followers) {
+      const seq = seqs.get(follower.chat)
+      if (seq === undefined) follower.end()
+      else if (seq > follower.seq) follower.fallBehind()
+    }
   }
 }

@@ -1,6 +1,7 @@
 import type { Logger } from 'pino'
 import type { Chat } from '../chats/chat.ts'
 import type { Chats } from '../chats/chats.ts'
+import { ChatDeleted } from '../chats/deletion.ts'
 import type { Lease } from '../chats/leases.ts'
 import { openPage } from '../chats/pages.ts'
 import { readState } from '../chats/reading.ts'
@@ -29,7 +30,7 @@ export async function lookAround(chat: Chat, db: Database, { agent, config }: Po
   return { page, claims, toolbox: new Toolbox(agent, config, chat.state.settings, page, Boolean(claims)) }
 }
 
-/** Runs `work` with a signal that aborts when the visitor presses Stop, or the server stops. */
+/** Runs `work` with a signal that aborts when the visitor presses Stop or deletes the chat, or the server stops. */
 export async function untilStopped<Result>(
   { chats, lease, closing }: Holding,
   work: (signal: AbortSignal) => Promise<Result>,
@@ -39,7 +40,7 @@ export async function untilStopped<Result>(
   const check = () =>
     readState(chats.db, lease.chat).then(
       ({ state }) => state.run ?? stopped.abort(),
-      () => {},
+      (error) => error instanceof ChatDeleted && stopped.abort(),
     )
   const unfollow = chats.feed.follow(lease.chat, (news) => void (news === 'change' && check()))
   void check()

@@ -1,0 +1,15 @@
+import type { Chats } from './chats.ts'
+
+/** Met by whatever was reading or changing a chat at the moment that it was deleted. */
+export class ChatDeleted extends Error {
+  constructor() {
+    super('The chat has been deleted.')
+  }
+}
+
+/** Removes a chat with its entries, steps, timers and pages. A run in progress stops, and can store nothing more. */
+export async function deleteChat({ db, feed }: Chats, chat: string) {
+  await db.deleteFrom('chats').where('id', '=', chat).execute()
+  feed.moved(chat)
+  feed.changed(chat, null)
+}

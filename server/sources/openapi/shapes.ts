@@ -5,7 +5,7 @@ import type { Json } from '../../../protocol/chat.ts'
 /** Not looked into, because YAML aliases can make it endless. */
 const node = z.custom<Json>()
 const words = z.string().optional().catch(undefined)
-const flag = z.boolean().optional().catch(undefined)
+const flag = z.union([z.boolean(), z.stringbool()]).optional().catch(undefined)
 const list = <Item extends z.ZodType>(item: Item) => z.array(item).nullish()
 
 const serialization = z.object({ style: words, explode: flag })

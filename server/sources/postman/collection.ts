@@ -38,6 +38,8 @@ export function readCollection(document: JsonObject, environment: Variable[], so
   refuseStrayVariables(collection, environment, source)
   const overrides = [
     ...environment.filter(({ value }) => value),
+    // Emptied, such a variable is an argument, which is then fixed like any other.
+    ...Object.keys(source.parameters).map((key) => ({ key, value: '' })),
     ...Object.entries(source.variables).map(([key, value]) => ({ key, value })),
   ]
   const all = flatten(collection, { names: [], variables: [], auth: undefined }).map((saved) => ({

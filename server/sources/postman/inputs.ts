@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../../../protocol/chat.ts'
+import { own } from '../../../protocol/settings.ts'
 import { isObject } from '../../tools/schemas.ts'
 import { Arguments } from '../api/arguments.ts'
 import { brief } from '../api/imports/reading.ts'
@@ -25,9 +26,12 @@ export const isForModel = (name: string) => !isClaim(name) && !Object.hasOwn(gen
 export class Inputs {
   readonly offered = new Arguments()
   readonly variables: Variables
+  /** The variables that the owner has set. */
+  readonly #owned: Record<string, string>
   readonly #holes = new Map<string, string>()
 
-  constructor(variables: Variables) {
+  constructor(variables: Variables, owned: Record<string, string>) {
+    this.#owned = owned
     this.variables = variables
   }
 
@@ -46,6 +50,8 @@ export class Inputs {
   /** What to send in place of a saved value. */
   value(saved: Saved, place: string, need: Need): Json {
     const { name, value, description } = saved
+    // One request says {{customerId}} where the next has an id typed in. The owner means both.
+    if (own(this.#owned, name)) return this.text(hole(name))
     if (typeof value === 'string' && hasVariables(value))
       return this.text(value, withWords({ type: 'string' }, description))
     if (isCredential(saved, place)) return value

@@ -20,7 +20,7 @@ export function operationFor(
   source: PostmanSource,
 ): Omit<Operation, 'description'> {
   const method = methodOf(request.method)
-  const inputs = new Inputs(variables)
+  const inputs = new Inputs(variables, source.variables)
   // The owner's credentials take the place of the collection's, whose variables then need no value.
   const auth = source.auth ? [source.auth] : authFor(request.auth, variables)
   const taken = [...auth.filter(({ type }) => type !== 'none').map(placeOf), ...headerFields(source.headers)]

@@ -339,7 +339,7 @@ for (const [document, settings, expected] of [
   [orders, { tools: { deleteOrder: { parameters: { note: 'a' } } } }, /deleteOrder.parameters.note: There is no such/],
   [orders, { tools: { updateOrders: {} } }, /tools.updateOrders: .*Did you mean "updateOrder"/],
   [orders, { security: { key: 'abcd' } }, /security.key: .*Use "auth"/],
-  ['openapi: 3.0.0\npaths: [secret\nx: 1', {}, /document: .*Mend line 3, column 1: [a-z ]+\.$/],
+  ['openapi: 3.0.0\npaths: [secret\nx: 1', {}, /document: .*At line 3, column 1, look for [a-z, ]+\.$/],
   ['<!doctype html>', {}, /document: .*not a page that shows it/],
   [{ item: [] }, {}, /document: .*type: postman/],
   [documentOf({}), {}, /document: It has no operation/],
@@ -356,7 +356,7 @@ test('a document whose address is silent delays no start, and is fetched again',
       return documentOf({ '/bikes': { get: { operationId: 'listBikes' } } }, { servers: [{ url: '/v1' }] })
   })
   const source = { type: 'openapi', document: `${api.url}/spec`, documentHeaders: { 'X-Key': 'abcd' } }
-  const { provider, visit, logs } = await serve(t, source, { only: ['listBikes'] })
+  const { provider, visit } = await serve(t, source, { only: ['listBikes'] })
   const tab = await visit()
   assert.equal((await tab.tools())[0].unavailable, 'unreachable')
 
@@ -373,7 +373,15 @@ test('a document whose address is silent delays no start, and is fetched again',
       ['/v1/bikes', undefined],
     ],
   )
-  assert.match(JSON.stringify(logs), /answered 503/)
+})
+
+test("a document that is refused is a note and a warning, without its address's key", async (t) => {
+  const api = await startApi(t, (_, response) => response.writeHead(503).end())
+  const it = await open(t, { type: 'openapi', document: `${api.url}/spec?key=abcd` })
+  await it.tried
+  assert.deepEqual(it.warnings, it.notes)
+  assert.match(it.notes[0], /will be tried again.*answered 503/)
+  assert.doesNotMatch(it.notes[0], /abcd/)
 })
 
 test('a fetched document cannot choose another origin for the API', async (t) => {

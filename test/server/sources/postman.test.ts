@@ -140,6 +140,20 @@ test('an address may be saved as text or in parts, and two requests may share on
   assert.deepEqual(api.lines(), ['GET /v1/bikes?colour=dark%20red', 'GET /v1/bikes?size=L', 'GET /v1/bikes/3'])
 })
 
+for (const key of ['variables', 'parameters']) {
+  test(`an id under "${key}" holds for a saved variable and for one that was typed in`, async (t) => {
+    const items = [
+      item('A', 'GET', '{{baseUrl}}/{{customer}}'),
+      item('B', 'GET', '{{baseUrl}}/:customer'),
+      item('C', 'GET', '{{baseUrl}}/?customer=2'),
+    ]
+    const { it, api } = await imported(t, items, { variable: { customer: '1' }, [key]: { customer: '{{visitor.id}}' } })
+    for (const name of it.names()) await it.call(name, {}, { id: 'ann' })
+    assert.deepEqual(it.names().flatMap(it.argumentsOf), [])
+    assert.deepEqual(api.lines(), ['GET /v1/ann', 'GET /v1/ann', 'GET /v1/?customer=ann'])
+  })
+}
+
 test('what cannot be used is skipped and named', async (t) => {
   const other = await startApi(t)
   const { it } = await imported(

@@ -8,6 +8,7 @@ import type { ImportSource } from './config.ts'
 import { fault } from './reading.ts'
 
 const mostBytes = 50_000_000
+const whatToMend = 'look for a tab, an open quote or bracket, an odd space or line ending, or stray text'
 
 export const isAddress = (place: string) => /^https?:\/\//i.test(place)
 
@@ -51,8 +52,7 @@ function asYaml(key: string, text: string): unknown {
   if (error) {
     // The parser's own message quotes the line, which may hold a credential.
     const { line, col } = lineCounter.linePos(error.pos[0])
-    const what = error.code.toLowerCase().replaceAll('_', ' ')
-    throw fault(key, `This is neither JSON nor YAML. Mend line ${line}, column ${col}: ${what}.`)
+    throw fault(key, `This is neither JSON nor YAML. At line ${line}, column ${col}, ${whatToMend}.`)
   }
   try {
     return parsed.toJS({ maxAliasCount: 10_000 })

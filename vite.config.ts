@@ -58,7 +58,11 @@ function bridge(entry: string, outDir: string, output: Rolldown.OutputOptions): 
     build: {
       outDir,
       lib: { entry, name: 'pagehand', formats: [output.format === 'iife' ? 'iife' : 'es'] },
-      rolldownOptions: { output: { minify: true, comments: output.minify === false, ...output } },
+      rolldownOptions: {
+        // What an entry shares with its lazy chunk stays in the entry, and costs no request of its own.
+        preserveEntrySignatures: 'allow-extension',
+        output: { minify: true, comments: output.minify === false, ...output },
+      },
     },
   }
 }

@@ -1,3 +1,4 @@
+import type { ActionTerms } from './actions.ts'
 import type { Refusal, ToolClass } from './policy.ts'
 import type { Settings } from './settings.ts'
 
@@ -53,6 +54,7 @@ export type Cause =
   | 'visitor-wrote'
   | 'page-moved'
   | 'page-changed'
+  | 'page-refused'
   | 'tool-removed'
   | 'timed-out'
   | 'interrupted'
@@ -79,7 +81,7 @@ export interface Call extends Line {
   /** When an open card or question expires. */
   expiresAt?: number
   /** For a page call: the only tab that may run it, and the tool's name there. */
-  page?: { tab: string; name: string }
+  page?: { tab: string; name: string; action?: ActionTerms }
   /** The visitor's reason for declining, or their answer to a question. */
   note?: string
 }
@@ -94,7 +96,7 @@ export interface Timer {
   mutes: boolean
 }
 
-export type Failure = 'provider' | 'busy' | 'timeout' | 'cut' | 'internal'
+export type Failure = 'provider' | 'busy' | 'timeout' | 'cut' | 'limit' | 'internal'
 
 /** waiting: a card or a question holds the run. paused: its steps are used up. */
 export type Activity = { status: 'idle' | 'working' | 'waiting' | 'paused' } | { status: 'failed'; failure: Failure }

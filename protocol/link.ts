@@ -7,6 +7,7 @@
  *
  * Each side then guards that port, and exposes its interface on it.
  */
+import type { ActionTerms } from './actions.ts'
 import type { Call, JsonObject } from './chat.ts'
 import type { Inspection, PageOutcome, PageReport } from './commands.ts'
 
@@ -44,6 +45,14 @@ export interface PageCall {
   key: string
   name: string
   input: JsonObject
+  action?: ActionTerms
+}
+
+/** A run is using website actions in this tab. */
+export interface Acting {
+  /** The action whose card is open. */
+  open?: PageCall
+  texts: { acting: string; stop: string }
 }
 
 export interface WidgetStatus {
@@ -65,6 +74,8 @@ export interface BridgeApi {
   abort(key: string): void
   /** How a call ended that an earlier page of this tab had claimed. Resolves once this page has settled. */
   recover(key: string): Promise<PageOutcome>
+  /** Shows the visitor that the agent is acting, or no longer is. Resolves to true if they press the page's Stop. */
+  attend(acting?: Acting): Promise<boolean | undefined> | undefined
   close(): void
   status(status: WidgetStatus): void
   notify(call: CallNotice): void

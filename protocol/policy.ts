@@ -14,7 +14,7 @@ export interface ToolFacts {
   name: string
   class: ToolClass
   origin: 'source' | 'page' | 'capability'
-  /** The source's key, or `pageGroup`, or `capabilityGroup`. */
+  /** The source's key, or `pageGroup`, `actionGroup` or `capabilityGroup`. */
   group: string
   startsOn: boolean
   rule?: Rule
@@ -23,6 +23,7 @@ export interface ToolFacts {
 }
 
 export const pageGroup = '@page'
+export const actionGroup = '@actions'
 export const capabilityGroup = '@capabilities'
 
 export type Unavailable = 'unreachable' | 'needs-sign-in' | 'no-page'

@@ -13,14 +13,15 @@ const word = /[\w.-]{22,}/g
 export function publicAddress(href: string, salt: string) {
   const mark = (secret: string) => `hidden-${hash(salt + secret)}`
   const { protocol, host, pathname, search, hash: fragment } = new URL(href)
-  const rest = (pathname + search + fragment)
+  const address = `${protocol}//${host}${hideSecrets(pathname + search + fragment, mark)}`
+  return address.length > limits.url ? address.slice(0, limits.url - 20) + mark(address) : address
+}
+
+export const hideSecrets = (address: string, mark: (secret: string) => string) =>
+  address
     .replace(parameter, (pair, joint, name, value) => (isSecret(name, value) ? `${joint}${name}=${mark(value)}` : pair))
     .replace(secretRoute, (_, route, secret) => route + mark(secret))
     .replace(word, (text) => (looksRandom(text) ? mark(text) : text))
-
-  const address = `${protocol}//${host}${rest}`
-  return address.length > limits.url ? address.slice(0, limits.url - 20) + mark(address) : address
-}
 
 /** A value may be an address with secrets of its own, as in `?next=%2Fjoin%3Fcode%3D1`. */
 function isSecret(name: string, value: string) {

@@ -1,7 +1,6 @@
 import type { PageOutcome } from '../../protocol/commands.ts'
-import type { Tool } from '../shell.ts'
 import { toError, toResult } from './results.ts'
-import { parseInput } from './toolbox.ts'
+import { parseInput, type Runnable } from './toolbox.ts'
 
 type Loss = Extract<PageOutcome, { status: 'lost' }>['cause']
 export const lost = (cause: Loss): PageOutcome => ({ status: 'lost', cause })
@@ -12,7 +11,7 @@ const graceMs = 2_000
 export type Attempt = ReturnType<typeof attempt>
 
 /** Runs a handler once. `outcome` never rejects, and the first thing that ends the attempt decides it. */
-export function attempt(tool: Tool, input: unknown, timeoutMs: number) {
+export function attempt(tool: Runnable, input: unknown, timeoutMs: number) {
   const controller = new AbortController()
   const { signal } = controller
   const startedAt = location.href
@@ -38,7 +37,7 @@ export function attempt(tool: Tool, input: unknown, timeoutMs: number) {
 
   /** A tool that navigates may unregister itself on the way, and still finish. */
   function toolRemoved() {
-    if (ended || signal.aborted) return
+    if (ended || signal.aborted || tool.isAction) return
     if (location.href === startedAt) return lose('tool-removed')
     // A handler that returns in the very task of the abort has given up, not finished.
     yielding = true
@@ -52,11 +51,12 @@ export function attempt(tool: Tool, input: unknown, timeoutMs: number) {
   async function execute() {
     const parsed = await parseInput(tool, input)
     signal.throwIfAborted()
-    return tool.definition.execute(parsed, { signal })
+    const value = await tool.definition.execute(parsed, { signal })
+    return tool.isAction ? `${value}` : toResult(value)
   }
 
   execute().then(
-    (value) => end(yielding ? lost('tool-removed') : { status: 'done', result: toResult(value) }),
+    (result) => end(yielding ? lost('tool-removed') : { status: 'done', result }),
     (error) =>
       end(signal.aborted ? lost('tool-removed') : { status: 'failed', error: toError(tool.listing.name, error) }),
   )

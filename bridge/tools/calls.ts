@@ -3,11 +3,12 @@ import { limits } from '../../protocol/limits.ts'
 import type { PageCall } from '../../protocol/link.ts'
 import { arrived, followPage, sleep } from '../page/settle.ts'
 import { cut } from '../page/text.ts'
-import type { Shell, Tool } from '../shell.ts'
+import type { Shell } from '../shell.ts'
+import { lazyActions } from './actions.ts'
 import { type Attempt, attempt, lost } from './attempt.ts'
 import { openJournal } from './journal.ts'
 import { toError } from './results.ts'
-import { parseInput, type Toolbox } from './toolbox.ts'
+import { parseInput, type Runnable, type Toolbox } from './toolbox.ts'
 
 /** A tool that is back within this time was only re-rendered. */
 const rerenderMs = 100
@@ -20,14 +21,19 @@ interface Page {
 }
 
 /** Inspects, runs and recovers calls. Nothing here rejects because of the site's code. */
-export function createCalls({ session, options }: Shell, { toolbox, address, changes }: Page, signal: AbortSignal) {
+export function createCalls(shell: Shell, { toolbox, address, changes }: Page, signal: AbortSignal) {
+  const { session, options } = shell
   const journal = openJournal(session)
+  const actions = lazyActions(shell, signal)
   const runs = new Map<string, Promise<PageOutcome>>()
   const attempts = new Map<string, Attempt>()
   const stopped = new Set<string>()
 
-  async function inspect({ name, input }: PageCall): Promise<Inspection> {
-    const tool = await toolbox.find(name)
+  const toolFor = (call: PageCall) => (call.action ? actions.toolFor(call, call.action) : toolbox.find(call.name))
+
+  async function inspect(call: PageCall): Promise<Inspection> {
+    const { name, input } = call
+    const tool = await toolFor(call)
     const url = address()
     if (!tool) return { status: 'gone', url }
     try {
@@ -43,8 +49,9 @@ export function createCalls({ session, options }: Shell, { toolbox, address, cha
     }
   }
 
-  async function perform({ key, name, input }: PageCall, url: string, timeoutMs: number): Promise<PageOutcome> {
-    const tool = await toolbox.find(name)
+  async function perform(call: PageCall, url: string, timeoutMs: number): Promise<PageOutcome> {
+    const { key, input } = call
+    const tool = await toolFor(call)
     if (address() !== url || signal.aborted) return { status: 'not-run', cause: 'page-moved' }
     if (!tool) return { status: 'not-run', cause: 'tool-removed' }
     if (stopped.has(key)) return lost('stopped')
@@ -86,7 +93,8 @@ export function createCalls({ session, options }: Shell, { toolbox, address, cha
     const running = runs.get(key)
     if (running) return running
     await arrived(changes)
-    return journal.find(key) ?? lost('page-moved')
+    const acted = session.get('acted') ? await actions.recover(key) : undefined
+    return acted ?? journal.find(key) ?? lost('page-moved')
   }
 
   /** Stops every call, and leaves no trace of them. */
@@ -95,6 +103,7 @@ export function createCalls({ session, options }: Shell, { toolbox, address, cha
     for (const key of runs.keys()) abort(key)
     await Promise.all(outcomes)
     journal.clear()
+    session.set('acted')
   }
 
   async function checkStillThere(running: Attempt) {
@@ -111,10 +120,10 @@ export function createCalls({ session, options }: Shell, { toolbox, address, cha
   addEventListener('pagehide', leave, { signal })
   signal.addEventListener('abort', leave)
 
-  return { inspect, run, abort, recover, forget }
+  return { inspect, run, abort, recover, forget, attend: actions.attend }
 }
 
-async function describe(tool: Tool, input: unknown) {
+async function describe(tool: Runnable, input: unknown) {
   const parsed = await parseInput(tool, input)
   const words = await tool.definition.describe?.(parsed)
   return words ? cut(String(words), limits.note) : undefined

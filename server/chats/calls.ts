@@ -32,6 +32,7 @@ const reasons: Record<Cause, string> = {
   'visitor-wrote': 'The visitor wrote a new message instead.',
   'page-moved': 'The visitor is no longer on the page that this call was meant for.',
   'page-changed': 'The page changed, so the call would no longer do what it said.',
+  'page-refused': 'Nothing was done.',
   'tool-removed': 'The page no longer offers this tool.',
   'timed-out': 'No answer came in time.',
   interrupted: 'The server stopped while the call was running.',
@@ -76,12 +77,20 @@ export function admit(chat: Chat, call: CallRecord, tool: CalledTool) {
   const decision = decide(tool, chat.state.settings)
   if (decision.verdict === 'refuse') return endCall(call, { state: 'not-run', cause: decision.reason })
   if (call.card) call.card.canAllow = canBeAllowed(tool)
-  if (call.state !== 'ready') return
 
-  const asks = call.runsIn === 'visitor' || (decision.verdict === 'ask' && !call.internal.approved)
-  if (asks && tool.page?.describes) enter(call, 'describing', chat.now + tabMs)
-  else if (asks) ask(chat, call, tool)
-  else if (call.page) call.internal.deadline ??= chat.now + tabMs
+  if (call.state === 'ready') {
+    const asks = call.runsIn === 'visitor' || (decision.verdict === 'ask' && !call.internal.approved)
+    if (asks && tool.page?.describes) enter(call, 'describing', chat.now + tabMs)
+    else if (asks) ask(chat, call, tool)
+    else if (call.page) call.internal.deadline ??= chat.now + tabMs
+  }
+  if (call.page && call.state !== 'asking') waitForTurn(chat, call)
+}
+
+/** A tab serves its calls one at a time, so one's time cannot run out while another is running. */
+function waitForTurn(chat: Chat, { page, internal }: CallRecord) {
+  const running = chat.openCalls.find((other) => other.state === 'running' && other.page?.tab === page?.tab)
+  if (running?.internal.deadline && internal.deadline) internal.deadline = running.internal.deadline + tabMs
 }
 
 export function ask(chat: Chat, call: CallRecord, tool: CalledTool) {
@@ -110,8 +119,10 @@ export function endOverdueCalls(chat: Chat) {
 
 /** For a tab that has been closed. */
 export function loseCallsOf(tab: string, chat: Chat) {
-  for (const call of chat.openCalls)
-    if (call.state === 'running' && call.page?.tab === tab) loseCall(call, 'page-moved')
+  for (const call of chat.openCalls.filter(({ page }) => page?.tab === tab)) {
+    if (call.state === 'running') loseCall(call, 'page-moved')
+    else if (call.state !== 'asking') endCall(call, { state: 'not-run', cause: 'no-page' })
+  }
 }
 
 /** An open call always has its tool: one without ends as it is made. */

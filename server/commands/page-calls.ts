@@ -26,6 +26,16 @@ export const page: Handler<'page'> = async ({ tab, page, timeZone, language }, {
         `Set portals.${portal.key}.execution to hybrid or local in pagehand.yaml.`,
     )
   }
+  if (
+    portal.config.websiteActions &&
+    portal.config.execution === 'server' &&
+    chat.state.settings.execution === 'server'
+  ) {
+    warnings.push(
+      'Website actions are on, but execution is Server Only, so none is used. ' +
+        `Set portals.${portal.key}.execution to hybrid or local in pagehand.yaml.`,
+    )
+  }
   return { warnings }
 }
 
@@ -73,9 +83,10 @@ function obstacleTo(call: CallRecord, inspection: Inspection): Ending | undefine
   if (inspection.url !== seen?.url) return { state: 'not-run', cause: 'page-moved' }
   if (inspection.status === 'gone') return { state: 'not-run', cause: 'tool-removed' }
   if (inspection.status === 'failed') {
+    const refusal = call.page?.action ? 'page-refused' : 'bad-arguments'
     return {
       state: 'not-run',
-      cause: call.internal.approved ? 'page-changed' : 'bad-arguments',
+      cause: call.internal.approved && !call.proposed ? 'page-changed' : refusal,
       detail: inspection.error,
     }
   }

@@ -4,7 +4,7 @@ import type { Chat } from '../chats/chat.ts'
 import type { CalledTool, CallRecord } from '../chats/records.ts'
 import type { Answer } from '../models/stream.ts'
 import type { Agent } from '../projects/assemble.ts'
-import { isObject } from '../tools/schemas.ts'
+import { isObject, withOwnKeys } from '../tools/schemas.ts'
 import type { Tool } from '../tools/tool.ts'
 import type { Toolbox } from '../tools/toolbox.ts'
 import { checkArguments } from '../tools/validation.ts'
@@ -17,8 +17,9 @@ export function addCalls(chat: Chat, step: number, asked: Answer['calls'], toolb
   const visitorWrote = chat.unheard.length > 0
   const isOutOfRounds = chat.state.run?.roundsLeft === 0
 
-  for (const [index, { callId, name, input }] of asked.entries()) {
+  for (const [index, { callId, name, input: given }] of asked.entries()) {
     const tool = toolbox.get(name)
+    const input = tool && isObject(given) ? withOwnKeys(given, tool.schema) : given
     const called = tool && calledTool(tool, agent)
     const call = chat.add<CallRecord>({
       kind: 'call',
@@ -28,7 +29,7 @@ export function addCalls(chat: Chat, step: number, asked: Answer['calls'], toolb
       class: tool?.class ?? 'unclassified',
       runsIn: tool?.runs.in ?? 'server',
       input: isObject(input) ? input : {},
-      page: tool?.runs.in === 'page' ? { tab: tool.runs.tab, name: tool.ownName } : undefined,
+      page: tool?.runs.in === 'page' ? { tab: tool.runs.tab, name: tool.ownName, action: tool.runs.action } : undefined,
       step,
       internal: { callId, tool: called },
     })
@@ -37,7 +38,9 @@ export function addCalls(chat: Chat, step: number, asked: Answer['calls'], toolb
     else if (index >= mostCallsInStep) {
       endCall(call, { state: 'not-run', cause: 'too-many-calls', detail: `Make at most ${mostCallsInStep} at once.` })
     } else if (visitorWrote) endCall(call, { state: 'cancelled', cause: 'visitor-wrote' })
-    else {
+    else if (changesPage(call) && chat.openCalls.some((other) => other !== call && changesPage(other))) {
+      endCall(call, { state: 'not-run', cause: 'too-many-calls', detail: 'Act on the page one call at a time.' })
+    } else {
       // A refused tool gives away nothing of its schema.
       const misfit = decide(called, chat.state.settings).verdict !== 'refuse' && misfitOf(called, input)
       if (misfit) endCall(call, { state: 'not-run', cause: 'bad-arguments', detail: misfit })
@@ -45,6 +48,9 @@ export function addCalls(chat: Chat, step: number, asked: Answer['calls'], toolb
     }
   }
 }
+
+/** Two cards at once could be answered in either order, and a form submitted before it is filled in. */
+const changesPage = (call: CallRecord) => !!call.page?.action && call.class !== 'read'
 
 const misfitOf = ({ schema }: CalledTool, input: unknown) =>
   isObject(input) ? checkArguments(schema, input)?.message : 'They must be one JSON object.'

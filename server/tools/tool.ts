@@ -1,3 +1,4 @@
+import type { ActionTerms } from '../../protocol/actions.ts'
 import type { Cause, Json, JsonObject } from '../../protocol/chat.ts'
 import type { ToolClass, ToolFacts } from '../../protocol/policy.ts'
 import type { Chat, ChatKey } from '../chats/chat.ts'
@@ -12,7 +13,7 @@ export interface ToolDefinition {
   class: ToolClass
   schema: JsonObject
   runs: Runner
-  /** Added to the credit that every step costs, if the step calls such a tool. */
+  /** Added, once, to the credit that a reply costs if it uses such a tool. */
   credits?: number
   /** Unavailable to an anonymous visitor, because it uses their claims. */
   needsSignIn?: boolean
@@ -29,7 +30,7 @@ export type Runner =
   | { in: 'server'; run(input: JsonObject, context: CallContext): Promise<Json> }
   /** Inside the chat's transaction: its change commits with its result. It must not throw after a change. */
   | { in: 'chat'; run(input: JsonObject, context: CapabilityContext): Json }
-  | { in: 'page'; url: string; tab: string; pageClass: ToolClass; describes: boolean }
+  | { in: 'page'; url: string; tab: string; pageClass: ToolClass; describes: boolean; action?: ActionTerms }
   | { in: 'visitor' }
 
 export interface CallContext {

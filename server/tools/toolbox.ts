@@ -1,11 +1,12 @@
 import type { ToolGroup } from '../../protocol/http.ts'
-import { capabilityGroup, type Decision, decide, pageGroup, type Rule } from '../../protocol/policy.ts'
+import { actionGroup, capabilityGroup, type Decision, decide, pageGroup, type Rule } from '../../protocol/policy.ts'
 import { own, type Settings } from '../../protocol/settings.ts'
 import type { Page } from '../chats/pages.ts'
 import type { AgentConfig, Binding, PortalConfig, SourceConfig } from '../config/schema.ts'
 import { freeName } from './names.ts'
 import { pageTools } from './page-tools.ts'
 import type { Capability, Source, Tool, ToolDefinition } from './tool.ts'
+import { websiteActions } from './website-actions.ts'
 
 /** Where an agent's tools come from. */
 export interface Equipment {
@@ -26,7 +27,7 @@ const mostOffered = 128
 
 /** All the tools of one chat at one moment, under unique names. */
 export class Toolbox {
-  /** The sources' groups, then the page's. */
+  /** The sources' groups, then the page's and the website actions. */
   readonly groups: Group[] = []
   readonly settings: Settings
   readonly #byName = new Map<string, Tool>()
@@ -40,6 +41,14 @@ export class Toolbox {
     for (const tool of equipment.capabilities.flatMap(({ tools }) => tools)) {
       this.#add(tool, { origin: 'capability', group: capabilityGroup, startsOn: true })
     }
+    const actions = (portal.websiteActions ? websiteActions(portal, page) : []).map((tool) =>
+      this.#add(tool, {
+        origin: 'page',
+        group: actionGroup,
+        startsOn: true,
+        unavailable: page ? undefined : 'no-page',
+      }),
+    )
     for (const { binding, config, source } of equipment.sources) {
       const { source: key, only, startOn } = binding
       const obstacle = (needsSignIn?: boolean) =>
@@ -67,6 +76,7 @@ export class Toolbox {
       this.#add(tool, { origin: 'page', group: pageGroup, startsOn: true }),
     )
     if (tools.length > 0) this.groups.push({ key: pageGroup, tools })
+    if (actions.length > 0) this.groups.push({ key: actionGroup, tools: actions })
   }
 
   get(name: string) {
@@ -122,7 +132,9 @@ export class Toolbox {
       name,
       ownName,
       title: definition.title || titleOf(ownName),
-      class: own(classes, name) ?? classByOwnName ?? definition.class,
+      // What `click` refuses is safe only as long as `press` asks.
+      class:
+        facts.group === actionGroup ? definition.class : (own(classes, name) ?? classByOwnName ?? definition.class),
       rule: ruleFor({ name, ownName }, rules),
     }
     this.#byName.set(name, tool)

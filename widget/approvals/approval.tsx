@@ -1,8 +1,9 @@
 import { useSignal } from '@preact/signals'
 import type { TargetedMouseEvent } from 'preact'
 import { useState } from 'preact/hooks'
-import type { Call } from '../../protocol/chat.ts'
+import type { Call, JsonObject } from '../../protocol/chat.ts'
 import type { Action } from '../../protocol/commands.ts'
+import { formOf } from '../calls/actions.ts'
 import { t } from '../locales/controls.ts'
 import { Icon } from '../ui/icon.tsx'
 import { Arguments } from './arguments.tsx'
@@ -21,21 +22,28 @@ const effectIcons = { read: 'done', write: 'undo', destructive: 'alert', unclass
 
 const takeFocus = (field: HTMLElement | null) => field?.focus()
 
+const argumentsOf = ({ input, card }: Call) => ({
+  values: input,
+  fields: fieldsOf(input, card?.schema ?? {}),
+  toInput: (corrected: JsonObject) => corrected,
+})
+
 export function Approval({ call, locked, misfits, answer }: ApprovalProps) {
-  const [input, setInput] = useState(call.input)
+  const { values, fields, toInput } = call.page?.action ? formOf(call.input) : argumentsOf(call)
+  const [input, setInput] = useState(values)
   const [editing, setEditing] = useState(false)
   const [explaining, setExplaining] = useState(false)
   const [allow, setAllow] = useState(false)
   const reason = useSignal('')
 
-  const fields = fieldsOf(call.input, call.card?.schema ?? {})
-  const corrected = fields.some(({ name }) => input[name] !== call.input[name])
-  const description = call.card?.description
+  const corrected = fields.some(({ name }) => input[name] !== values[name])
+  // An action's description is worded for the model, and its title says it all.
+  const description = call.page?.action ? undefined : call.card?.description
   const words = call.words ?? description
 
   function approve({ currentTarget }: TargetedMouseEvent<HTMLButtonElement>) {
     if (!currentTarget.form?.reportValidity()) return
-    answer({ type: 'approve', call: call.id, input: corrected ? input : undefined, allow: allow || undefined })
+    answer({ type: 'approve', call: call.id, input: corrected ? toInput(input) : undefined, allow: allow || undefined })
   }
 
   const decline = () => answer({ type: 'decline', call: call.id, reason: reason.value.trim() || undefined })
@@ -43,7 +51,7 @@ export function Approval({ call, locked, misfits, answer }: ApprovalProps) {
   return (
     <>
       {words && (
-        <p class={corrected && call.words ? 'words outdated' : 'words'} dir="auto">
+        <p class={corrected && call.words && !call.page?.action ? 'words outdated' : 'words'} dir="auto">
           {words}
         </p>
       )}
@@ -68,8 +76,8 @@ export function Approval({ call, locked, misfits, answer }: ApprovalProps) {
         )}
         <details>
           <summary class="link">{t('card.details')}</summary>
-          {call.words && <p dir="auto">{description}</p>}
-          <pre dir="ltr">{`${call.tool} ${JSON.stringify(input, null, 2)}`}</pre>
+          {call.words && description && <p dir="auto">{description}</p>}
+          <pre dir="ltr">{`${call.tool} ${JSON.stringify(toInput(input), null, 2)}`}</pre>
         </details>
       </div>
       {explaining && <LineField label={t('card.reason')} text={reason} onEnter={decline} fieldRef={takeFocus} />}

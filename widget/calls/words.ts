@@ -1,7 +1,10 @@
 import type { Call } from '../../protocol/chat.ts'
 import { isTextKey, t } from '../locales/controls.ts'
+import { actionTitle } from './actions.ts'
 
-export function titleOf({ runsIn, tool, title, input }: Call) {
+export function titleOf(call: Call) {
+  const { runsIn, tool, title, input } = call
+  if (call.page?.action) return actionTitle(call)
   if (runsIn === 'visitor' && typeof input.question === 'string') return input.question
   const key = `capability.${tool}`
   return runsIn === 'chat' && isTextKey(key) ? t(key) : title

@@ -4,8 +4,11 @@ import type { Chat } from '../state/chat.ts'
 import type { Commands } from './commands.ts'
 import type { Bridge } from './handshake.ts'
 
-/** Does this tab's part of every open page call, one at a time and in order. Returns how to stop. */
-export function servePageCalls(chat: Chat, commands: Commands, bridge: Bridge, tab: string) {
+/**
+ * Does this tab's part of every open page call, one at a time and in order. Returns how to stop taking more.
+ * A call that is running then goes on to its result, unless `ended` aborts.
+ */
+export function servePageCalls(chat: Chat, commands: Commands, bridge: Bridge, tab: string, ended: AbortSignal) {
   const openCalls = computed(() =>
     chat.entries.value.filter(
       (entry): entry is Call => entry.kind === 'call' && entry.page?.tab === tab && !hasEnded(entry),
@@ -16,24 +19,30 @@ export function servePageCalls(chat: Chat, commands: Commands, bridge: Bridge, t
   const claimed = new Set<number>()
   let running: { id: number; key: string } | undefined
   let busy = false
+  let stopped = false
 
   const isOpen = (id: number) => openCalls.peek().some((call) => call.id === id)
   const isDue = (call: Call) =>
-    !served.has(call) && call.state !== 'asking' && !(call.state === 'running' && claimed.has(call.id))
+    !stopped && !served.has(call) && call.state !== 'asking' && !(call.state === 'running' && claimed.has(call.id))
 
   async function serve({ id, state, page, tool, input, proposed }: Call) {
     const key = `${await chat.id}:${id}`
-    const name = page?.name ?? tool
+    const called = { key, name: page?.name ?? tool, ...(page?.action && { action: page.action }) }
     if (state === 'running') return commands.send({ type: 'result', call: id, outcome: await bridge.recover(key) })
 
-    const inspection = await bridge.inspect({ key, name, input: proposed ?? input })
+    // Corrected arguments must pass the tool's own check too, though the card's words came from the proposed ones.
+    const corrected = proposed && (await bridge.inspect({ ...called, input }))
+    const inspection =
+      corrected?.status === 'failed' ? corrected : await bridge.inspect({ ...called, input: proposed ?? input })
     if (state === 'describing') return commands.send({ type: 'describe', call: id, inspection })
 
     const { value } = await commands.send({ type: 'claim', call: id, inspection })
-    if (!value?.granted || !isOpen(id)) return
+    if (!value?.granted || !isOpen(id) || ended.aborted) return
     claimed.add(id)
     running = { id, key }
-    const outcome = await bridge.run({ key, name, input }, { url: inspection.url, timeoutMs: value.granted.timeoutMs })
+    ended.addEventListener('abort', abort)
+    const outcome = await bridge.run({ ...called, input }, { url: inspection.url, timeoutMs: value.granted.timeoutMs })
+    ended.removeEventListener('abort', abort)
     running = undefined
     return commands.send({ type: 'result', call: id, outcome })
   }
@@ -59,7 +68,7 @@ export function servePageCalls(chat: Chat, commands: Commands, bridge: Bridge, t
   })
 
   return () => {
+    stopped = true
     stop()
-    abort()
   }
 }

@@ -1,88 +1,83 @@
-import { computed, type ReadonlySignal, signal } from '@preact/signals'
+import { computed, type ReadonlySignal, type Signal } from '@preact/signals'
 import type { Action } from '../../protocol/commands.ts'
-import type { ErrorCode, PortalView, ToolGroup } from '../../protocol/http.ts'
+import type { Opening, PortalView, ToolGroup } from '../../protocol/http.ts'
 import type { Host } from '../../protocol/link.ts'
-import { createApi } from '../connection/api.ts'
-import type { Identity } from '../connection/identity.ts'
-import type { Storage } from '../connection/storage.ts'
+import type { Api, Refused } from '../connection/api.ts'
+import { reportActing } from '../link/acting.ts'
 import { createCommands } from '../link/commands.ts'
 import type { Bridge } from '../link/handshake.ts'
 import { servePageCalls } from '../link/page-calls.ts'
-import { reportStatus } from '../link/status.ts'
+import { reportCalls } from '../link/status.ts'
 import { openChat } from './chat.ts'
-import { openOutbox } from './outbox.ts'
+import type { Outbox } from './outbox.ts'
+import type { Recent } from './recent.ts'
 import { trackUnread } from './unread.ts'
 
-export type Session = Awaited<ReturnType<typeof startSession>>
+export type Session = ReturnType<typeof openSession>
 
-interface Surroundings {
+/** What all of a visitor's chats have in common. */
+interface Shared {
   portal: PortalView
   bridge: Bridge
   host: Host
-  token: string
-  identity: Identity
-  storage: Storage
-  open: ReadonlySignal<boolean>
-  /** The chat is no longer this visitor's, or the visitor is no longer who they were. */
-  onGone(): void
+  api: Api
+  outbox: Outbox
+  recent: Recent
+  refusal: Signal<Refused | undefined>
+  watching: ReadonlySignal<boolean>
+  /** That chat has been deleted, or is no longer this visitor's. */
+  onGone(chat: string): void
 }
 
-/** One visitor's chat in this frame: all that the screen shows, and all that it can do. */
-export async function startSession({ portal, bridge, host, token, identity, storage, open, onGone }: Surroundings) {
-  const ending = new AbortController()
-  const { subject } = identity
-  const api = createApi({ portal: portal.key, token, identity, onSignedOut }, ending.signal)
-  const chat = openChat(api, host.tab, leave)
-  const commands = createCommands(api, chat.id, bridge, host)
+/** One chat while it is the one shown: all that the screen shows of it, and all that it can do. */
+export function openSession(shared: Shared, opening: Opening) {
+  const { portal, bridge, host, api, recent, refusal, watching, onGone } = shared
+  const [leaving, ending] = [new AbortController(), new AbortController()]
+  const left = AbortSignal.any([api.ended, leaving.signal])
+  const ended = AbortSignal.any([api.ended, ending.signal])
 
-  /** Why the visitor's last action was refused. */
-  const refusal = signal<ErrorCode>()
-  const outbox = await openOutbox(chat, commands, storage, (code) => {
-    refusal.value = code
-  })
-
-  const visible = signal(!document.hidden)
-  const onVisibility = () => {
-    visible.value = !document.hidden
-  }
-  addEventListener('visibilitychange', onVisibility, { signal: ending.signal })
-  const watching = computed(() => open.value && visible.value)
-
+  const chat = openChat(api, opening, { tab: host.tab, left, onGone })
+  const commands = createCommands(api, chat.id, bridge, host, left)
+  const outbox = shared.outbox.of(chat, commands)
+  const transcript = recent.follow(chat)
   const unread = trackUnread(chat, commands, watching)
   const stops = [
     unread.stop,
-    reportStatus(chat, outbox, unread.count, bridge),
-    servePageCalls(chat, commands, bridge, host.tab),
+    transcript.stop,
+    reportCalls(chat, bridge),
+    servePageCalls(chat, commands, bridge, host.tab, ended),
+    reportActing(chat, commands, bridge, host.tab),
   ]
 
+  /** Stops following the chat. A message on its way still arrives, and a call that is running is still reported. */
   function leave() {
-    if (!ending.signal.aborted) onGone()
-    ending.abort()
-  }
-
-  function onSignedOut(problem?: string) {
-    if (problem) {
-      identity.distrust()
-      void bridge.warn(`The visitor is anonymous, because the token given to identify() was refused. ${problem}`)
-    }
-    leave()
+    leaving.abort()
+    for (const stop of stops.splice(0)) stop()
   }
 
   return {
     portal,
-    subject,
     chat,
     commands,
     outbox,
     refusal,
     watching,
-    reachable: api.reachable,
+    unread: unread.count,
+    /** What to show, which until the server has answered is what this browser remembers. */
+    transcript: transcript.entries,
+    obstacle: api.obstacle,
+
+    /** Whether the next page should wake the frame for this chat. Unknown until it has loaded. */
+    pending: computed(() => {
+      const head = chat.head.value
+      return outbox.unsent.value.length > 0 || (head && (chat.busy.value || head.timers.length > 0))
+    }),
 
     /** Does what the visitor asked for. A refusal is shown, and returned. */
     async act(action: Action) {
       refusal.value = undefined
       const { refused } = await commands.send(action)
-      if (refused) refusal.value = refused.code
+      if (refused) refusal.value = refused
       return refused
     },
 
@@ -91,9 +86,11 @@ export async function startSession({ portal, bridge, host, token, identity, stor
     /** Missing where the chat is a part of the page. */
     close: host.inline ? undefined : () => void bridge.close(),
 
+    leave,
+    /** Also aborts a call that is running. */
     end() {
+      leave()
       ending.abort()
-      for (const stop of stops) stop()
     },
   }
 }

@@ -1,7 +1,8 @@
 import { useId, useState } from 'preact/hooks'
 import type { ToolGroup, ToolListing } from '../../protocol/http.ts'
-import { decide, pageGroup } from '../../protocol/policy.ts'
+import { actionGroup, decide, pageGroup } from '../../protocol/policy.ts'
 import { isOn, type Settings, type SettingsChange } from '../../protocol/settings.ts'
+import { actionListing } from '../calls/actions.ts'
 import { t } from '../locales/controls.ts'
 
 /** About how many rows the panel draws at first, however many tools there are, and how many more on request. */
@@ -24,7 +25,12 @@ export function Group({ group, tools, groupCount, settings, change }: GroupProps
   const shown = tools.slice(0, Math.ceil(rowsAtOnce / groupCount) + more)
   const tickable = tools.filter(({ rule }) => rule !== 'never')
   const on = tickable.filter((tool) => isOn(tool, settings)).length
-  const title = group.key === pageGroup ? t('tools.page') : (group.title ?? group.key)
+  const title =
+    group.key === pageGroup
+      ? t('tools.page')
+      : group.key === actionGroup
+        ? t('tools.actions')
+        : (group.title ?? group.key)
 
   // What keeps every tool of the group from running is said once, at its head.
   const obstacles = new Set(tools.map((tool) => obstacleTo(tool, settings)))
@@ -67,7 +73,8 @@ export function Group({ group, tools, groupCount, settings, change }: GroupProps
 
 function Tool({ tool, explained, settings, change }: Controls & { tool: ToolListing; explained: boolean }) {
   const id = useId()
-  const { name, group, title, description, rule } = tool
+  const { name, group, rule } = tool
+  const { title, description } = group === actionGroup ? actionListing(tool) : tool
   const on = rule !== 'never' && isOn(tool, settings)
   const obstacle = obstacleTo(tool, settings)
 

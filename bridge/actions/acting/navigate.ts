@@ -1,0 +1,33 @@
+import type { ActionInputs } from '../../../protocol/actions.ts'
+import type { Action } from '../action.ts'
+import { watchChanges } from '../reading/changes.ts'
+import { doubtAboutAddress, doubtAboutLeaving } from './harmless.ts'
+import { settleAfter } from './waiting.ts'
+
+/** Time for a result to reach the server, from a page that no other will report for. */
+const farewellMs = 1_000
+
+export const navigate: Action<ActionInputs['navigate']> = (input, { origins, reader, note }) => {
+  if (!URL.canParse(input.url, location.href)) throw new Error('That is not an address.')
+  const url = new URL(input.url, location.href)
+  if (!/^https?:$/.test(url.protocol) || !origins.includes(url.origin)) {
+    throw new Error(`It goes only to ${origins.join(', ')}. Give the visitor any other address as a link.`)
+  }
+  const doubt = doubtAboutAddress(url, origins) ?? doubtAboutLeaving(url)
+  if (doubt) throw new Error(`It was not opened, because ${doubt}. Use press on a link to it, which asks the visitor.`)
+
+  return {
+    words: url.href,
+    async run(signal) {
+      if (url.origin !== location.origin) {
+        setTimeout(() => location.assign(url), farewellMs)
+        return 'The browser is about to open that address. It is on another origin, where you cannot follow.'
+      }
+      const changes = watchChanges(reader)
+      note('Opened the address.')
+      const { leaving } = await settleAfter(() => location.assign(url), { patient: true, signal })
+      if (leaving) throw new Error('No page has arrived. It may be slow or a download, or the visitor chose to stay.')
+      return changes() || 'Nothing changed: the browser is still on the same page.'
+    },
+  }
+}

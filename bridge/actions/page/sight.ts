@@ -1,0 +1,68 @@
+/** What the visitor can see, and where. */
+import { closest, is, isChat, labelsOf, lineage, referredTo } from './tree.ts'
+
+export const isDrawn = (element: Element) => element.checkVisibility({ visibilityProperty: true })
+
+/** The page has taken it away from assistive technology, as it does with all that lies behind its own dialogs. */
+export const isWithdrawn = (element: Element) =>
+  element.getAttribute('aria-hidden') === 'true' || element.hasAttribute('inert')
+
+/** What the visitor sees of a control. A styled checkbox hides its input, and shows its label. */
+export function faceOf(control: Element) {
+  const { width, height } = control.getBoundingClientRect()
+  return (isDrawn(control) && width > 2 && height > 2) || !is(control, 'input')
+    ? control
+    : (labelsOf(control).find(isDrawn) ?? control)
+}
+
+/** Its box in the page's viewport, also from inside a frame. */
+export function boxOf(element: Element) {
+  const box = element.getBoundingClientRect()
+  if (element.ownerDocument === document) return box
+  for (const frame of lineage(element).filter((outer) => outer !== element && is(outer, 'iframe'))) {
+    const { x, y } = frame.getBoundingClientRect()
+    box.x += x + frame.clientLeft
+    box.y += y + frame.clientTop
+  }
+  return box
+}
+
+/** What a pointer at this place would hit if the chat were not there. */
+export function elementAt(x: number, y: number, root: Document | ShadowRoot = document): Element | undefined {
+  const hit = root.elementsFromPoint(x, y).find((element) => !isChat(element))
+  if (hit?.shadowRoot && hit.shadowRoot !== root && hit.getRootNode() === root) {
+    return elementAt(x, y, hit.shadowRoot) ?? hit
+  }
+  if (!hit || !is(hit, 'iframe') || !hit.contentDocument) return hit
+  const frame = hit.getBoundingClientRect()
+  return elementAt(x - frame.x - hit.clientLeft, y - frame.y - hit.clientTop, hit.contentDocument) ?? hit
+}
+
+/** The topmost modal `<dialog>`. Its backdrop counts as a part of it, so it is found anywhere on the screen. */
+export function nativeModal() {
+  const hit = elementAt(innerWidth / 2, innerHeight / 2)
+  return hit && closest(hit, 'dialog:modal')
+}
+
+/** The dialog that keeps the visitor from the rest of the page, followed by the menus that it has open elsewhere. */
+export function modalParts(): Element[] {
+  const modal = nativeModal() ?? [...document.querySelectorAll('[aria-modal=true]')].findLast(blocksPage)
+  if (!modal) return []
+  const popups = [...modal.querySelectorAll('[aria-expanded=true]')].flatMap((open) =>
+    referredTo(open, 'aria-controls'),
+  )
+  return [modal, ...popups.filter((popup) => !modal.contains(popup))]
+}
+
+/** Many a cookie banner calls itself modal and blocks nothing. A true one has something spread over the screen. */
+function blocksPage(dialog: Element) {
+  const { width, left, right } = dialog.getBoundingClientRect()
+  if (!isDrawn(dialog) || width === 0 || right <= 0 || left >= innerWidth) return false
+  const corner = elementAt(1, 1)
+  return !!corner && lineage(corner).some(isVeil)
+}
+
+function isVeil(element: Element) {
+  const { width, height } = element.getBoundingClientRect()
+  return width > innerWidth * 0.9 && height > innerHeight * 0.9 && getComputedStyle(element).position === 'fixed'
+}

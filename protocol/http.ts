@@ -22,6 +22,7 @@
 import type { Activity } from './chat.ts'
 import type { ToolFacts, Unavailable } from './policy.ts'
 import type { Execution, Mode } from './settings.ts'
+import type { ByLanguage, Text, TextKey } from './texts/index.ts'
 
 export const identityHeader = 'Pagehand-Identity'
 
@@ -35,6 +36,11 @@ export interface PortalView {
   origins: string[]
   /** Where a reply's images may come from. */
   imageOrigins: string[]
+  /** Markdown, for an empty chat. */
+  greeting?: ByLanguage<string>
+  prompts?: ByLanguage<string[]>
+  /** The owner's words, in place of the catalogue's. */
+  texts?: { [Key in TextKey]?: ByLanguage<Text> }
   /** What the visitor may choose from. */
   modes: Mode[]
   executions: Execution[]

@@ -10,6 +10,7 @@
 import type { ActionTerms } from './actions.ts'
 import type { Call, JsonObject } from './chat.ts'
 import type { Inspection, PageOutcome, PageReport } from './commands.ts'
+import type { Texts } from './texts/launcher.ts'
 
 export const hello = 'pagehand:hello'
 export const port = 'pagehand:port'
@@ -78,6 +79,8 @@ export interface BridgeApi {
   attend(acting?: Acting): Promise<boolean | undefined> | undefined
   close(): void
   status(status: WidgetStatus): void
+  /** The launcher's texts in the visitor's language, which the loader is too small to carry. */
+  label(texts: Texts): void
   notify(call: CallNotice): void
   warn(message: string): void
   /** The site's token for the visitor, asked for anew if the site gave a function. False if that failed. */

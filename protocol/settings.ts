@@ -31,14 +31,15 @@ export function changeSettings(settings: Settings, change: SettingsChange): Sett
       return { ...settings, allowed: settings.allowed.filter((name) => name !== change.tool) }
     case 'tick': {
       const { group, tools, on } = change
-      if (!tools) return { ...settings, ticks: { ...settings.ticks, [group]: { all: on, tools: {} } } }
+      const { [group]: _, ...others } = settings.ticks
+      if (!tools) return { ...settings, ticks: { ...others, [group]: { all: on, tools: {} } } }
       const before = own(settings.ticks, group)
       const ticked = new Map(Object.entries(before?.tools ?? {}))
       for (const name of tools) {
         ticked.delete(name)
         ticked.set(name, on)
       }
-      return { ...settings, ticks: { ...settings.ticks, [group]: { ...before, tools: Object.fromEntries(ticked) } } }
+      return { ...settings, ticks: { ...others, [group]: { ...before, tools: Object.fromEntries(ticked) } } }
     }
   }
 }

@@ -90,8 +90,11 @@ function newTimer({ state }: Chat, title: string | undefined, mutes: boolean): O
       `${timerLimits.inARow} timers have fired since the visitor last wrote. No more can be set until they do.`,
     )
   }
-  // However long a chain of timers grows, its first request and its latest run stay in view.
-  const origins = state.run ? [...state.run.origins.slice(0, 1), state.run.id] : []
+  // The request may be a run or two back, behind a "When?". However long a chain of timers grows, it stays in view.
+  const { run, recentRuns } = state
+  const origins = run?.origins.length
+    ? [...new Set([...run.origins.slice(0, recentRuns.length), run.id])]
+    : recentRuns.toReversed()
   return { id: `t_${randomBytes(5).toString('hex')}`, title: title.trim(), mutes, origins }
 }
 

@@ -70,6 +70,7 @@ async function create(db: Database, key: ChatKey, { mode, execution }: Pick<Sett
     readTo: 0,
     lastEntry: 0,
     lastStep: 0,
+    recentRuns: [],
     wakesInARow: 0,
     timeZone: 'UTC',
     language: 'en',

@@ -11,5 +11,5 @@ export class ChatDeleted extends Error {
 export async function deleteChat({ db, feed }: Chats, chat: string) {
   await db.deleteFrom('chats').where('id', '=', chat).execute()
   feed.moved(chat)
-  feed.changed(chat, null)
+  feed.changed(chat, { dueAt: null, isWriting: false })
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { isPostgres } from '../store/store.ts'
 import type { Database } from '../store/tables.ts'
 
 /** The right to advance one chat. It lapses unless renewed, which is how a crashed node's work is taken over. */
@@ -22,6 +23,7 @@ export async function takeLeases(db: Database, count: number): Promise<Lease[]> 
     .where('lease_until', '<=', now)
     .orderBy('due_at')
     .limit(count)
+    .$if(isPostgres(db), (query) => query.forUpdate().skipLocked())
   const taken = await db
     .updateTable('chats')
     .set({ lease: token, lease_until: now + leaseMs })
@@ -48,6 +50,11 @@ export async function renewLeases(db: Database, leases: Lease[]) {
       leases.map(({ token }) => token),
     )
     .execute()
+}
+
+/** For the only node of a store, as it starts: whoever held a lease is dead, and need not be waited for. */
+export async function voidLeases(db: Database) {
+  await db.updateTable('chats').set({ lease: null, lease_until: 0 }).where('lease', 'is not', null).execute()
 }
 
 export async function releaseLease(db: Database, { chat, token }: Lease) {

@@ -1,4 +1,5 @@
 import type { PageReport } from '../../protocol/commands.ts'
+import { slices } from '../store/slices.ts'
 import type { Database } from '../store/tables.ts'
 
 /** What one tab last said of its page. */
@@ -39,12 +40,18 @@ export async function openPage(db: Database, chat: string, preferredTab = ''): P
 }
 
 export async function keepPresent(db: Database, pageIds: string[], forMs: number) {
-  // In slices, because a statement takes a limited number of values.
-  for (let start = 0; start < pageIds.length; start += 5_000) {
+  for (const slice of slices(pageIds)) {
     await db
       .updateTable('pages')
       .set({ present_until: Date.now() + forMs })
-      .where('id', 'in', pageIds.slice(start, start + 5_000))
+      .where('id', 'in', slice)
       .execute()
   }
+}
+
+export async function dropOldPages(db: Database) {
+  await db
+    .deleteFrom('pages')
+    .where('present_until', '<', Date.now() - 30 * 86_400_000)
+    .execute()
 }

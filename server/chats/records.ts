@@ -11,10 +11,14 @@ export interface ChatState {
   readTo: number
   lastEntry: number
   lastStep: number
+  /** The ids of the last three runs. */
+  recentRuns: number[]
   /** Timers fired since the visitor last wrote. */
   wakesInARow: number
   /** The tab that the visitor last acted in. */
   tab?: string
+  /** A digest of the network address that an anonymous visitor last wrote from. */
+  address?: string
   /** A digest of what the model was last told of the page. */
   pageTold?: string
   timeZone: string
@@ -28,10 +32,16 @@ export interface Run {
   stepsLeft: number
   /** Steps that may yet call a tool which takes a round. */
   roundsLeft: number
+  /** Paid so far, since its start or its last Continue. */
+  credits: number
   /** Set while the run rests until the visitor resumes it or writes. */
   halted?: 'paused' | Failure
   /** Earlier runs that stay in the model's view: those that set the timer which started this one. */
   origins: number[]
+  /** For a timer's run that came during a pause: the runs that the pause was in. */
+  interrupts?: number[]
+  /** The model has yet to be told that the visitor pressed Continue. */
+  isContinued?: boolean
 }
 
 export interface TimerRecord extends Timer {

@@ -10,18 +10,12 @@ export interface Step extends Pick<Tables['steps'], 'number' | 'run' | 'model' |
 /** How far back the model's view of a chat can reach. */
 const recentSteps = 200
 
-type Start = Omit<Tables['steps'], keyof Finish>
-type Finish = Pick<Tables['steps'], 'output' | 'input_tokens' | 'output_tokens' | 'credits'>
-
-export async function startStep(db: Database, step: Start) {
-  await db
-    .insertInto('steps')
-    .values({ ...step, input_tokens: 0, output_tokens: 0, credits: 0 })
-    .execute()
+export async function startStep(db: Database, step: Omit<Tables['steps'], 'output'>) {
+  await db.insertInto('steps').values(step).execute()
 }
 
-export async function finishStep(db: Database, chat: string, number: number, finish: Finish) {
-  await db.updateTable('steps').set(finish).where('chat', '=', chat).where('number', '=', number).execute()
+export async function finishStep(db: Database, chat: string, number: number, output: string) {
+  await db.updateTable('steps').set({ output }).where('chat', '=', chat).where('number', '=', number).execute()
 }
 
 /** The steps of `run`, of its origins and of the recent runs, oldest first. */

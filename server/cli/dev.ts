@@ -1,5 +1,6 @@
-import { watchFile } from 'node:fs'
+import { statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { html, raw } from 'hono/html'
 import { OwnerError } from '../config/file.ts'
 import type { Portal } from '../projects/assemble.ts'
@@ -9,6 +10,9 @@ import { scriptTag } from './script-tag.ts'
 import { runUntilSignalled } from './serve.ts'
 
 export async function dev(options: Options) {
+  const files = [options.config, join(dirname(options.config), '.env')]
+  const savedAt = () => files.map((file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs).join()
+  let taken = savedAt()
   const { server } = await runUntilSignalled(options, (app, project) => {
     app.get('/', (context) => {
       const { portals } = project.current
@@ -21,20 +25,17 @@ export async function dev(options: Options) {
   server.project.alsoAllow([server.url, server.url.replace('//127.0.0.1', '//localhost')])
   console.log(`Try the chat at ${server.url}`)
 
-  let publishing = Promise.resolve()
-  const publish = async () => {
+  // By polling, which also follows editors that save by replacing the file.
+  for (;;) {
+    await sleep(300)
+    if (taken === savedAt()) continue
+    taken = savedAt()
     try {
       await withConfiguration(options.config, (document, parts) => server.project.publish(document, parts))
       console.log(`${options.config} is in use, as version ${server.project.current.number}.`)
     } catch (error) {
       console.error(error instanceof OwnerError ? `${error.message}\nThe last good version stays in use.` : error)
     }
-  }
-  // By polling, which also follows editors that save by replacing the file.
-  for (const file of [options.config, join(dirname(options.config), '.env')]) {
-    watchFile(file, { interval: 300 }, (now) => {
-      if (now.mtimeMs > 0) publishing = publishing.then(publish)
-    })
   }
 }
 

@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander'
+import { z } from 'zod'
 import manifest from '../../package.json' with { type: 'json' }
 import { OwnerError } from '../config/file.ts'
 import { providers } from '../config/schema.ts'
@@ -8,6 +9,7 @@ export interface Options {
   data?: string
   port: number
   host: string
+  trustProxy?: string[]
 }
 
 /** Each command loads its own code, so that none waits for the others'. */
@@ -17,8 +19,11 @@ export async function main(argv: string[]) {
     .version(manifest.version)
     .option('--config <file>', 'the configuration', 'pagehand.yaml')
     .option('--data <folder>', 'where chats are stored (default: .pagehand beside the configuration)')
-    .option('--port <number>', 'the port to listen on', readPort, 4000)
+    .option('--port <number>', 'the port to listen on', wholeNumber(65_535), 4000)
     .option('--host [address]', 'the address to listen on; alone, all addresses', '127.0.0.1')
+    .option('--trust-proxy <addresses>', 'the proxies whose X-Forwarded-For counts, separated by commas', (list) =>
+      list.split(',').map((item) => item.trim()),
+    )
     .configureHelp({ showGlobalOptions: true })
 
   const options = (): Options => {
@@ -55,6 +60,29 @@ export async function main(argv: string[]) {
     .description('run the server')
     .action(async () => (await import('./serve.ts')).serve(options()))
 
+  const report = (name: string, description: string) =>
+    program
+      .command(name)
+      .description(description)
+      .option('--since <day>', 'as 2027-03-02, in UTC (default: 30 days ago)', readDay)
+      .option('--portal <key>', 'only that portal')
+      .option('--json', 'as JSON')
+  report('usage', 'report replies, credits and tokens by day, portal and agent').action(async (filter) =>
+    (await import('./reports.ts')).usage(options(), filter),
+  )
+  report('audit', 'list tool calls: who, which tool, who approved, and how it ended')
+    .option('--limit <number>', 'how many of the latest', wholeNumber(10_000_000), 1_000)
+    .action(async (filter) => (await import('./reports.ts')).audit(options(), filter))
+  program
+    .command('backup')
+    .description('write a whole copy of the SQLite database, also while a server runs')
+    .argument('<file>')
+    .action(async (file) => (await import('./copies.ts')).backup(options(), file))
+  program
+    .command('move')
+    .description('copy the SQLite store, whole, into the empty PostgreSQL database in DATABASE_URL')
+    .action(async () => (await import('./copies.ts')).move(options()))
+
   try {
     await program.parseAsync(argv)
   } catch (error) {
@@ -63,7 +91,12 @@ export async function main(argv: string[]) {
   }
 }
 
-function readPort(value: string) {
-  if (/^\d+$/.test(value) && Number(value) <= 65_535) return Number(value)
-  throw new InvalidArgumentError('Use a number from 0 to 65535.')
+const wholeNumber = (most: number) => (value: string) => {
+  if (/^\d+$/.test(value) && Number(value) <= most) return Number(value)
+  throw new InvalidArgumentError(`Use a number from 0 to ${most}.`)
+}
+
+function readDay(value: string) {
+  if (z.iso.date().safeParse(value).success) return value
+  throw new InvalidArgumentError('Write a day as year-month-day, such as 2027-03-02.')
 }

@@ -1,6 +1,7 @@
-import { dirname, join } from 'node:path'
-import { pino } from 'pino'
+import { collectDefaultMetrics } from 'prom-client'
 import { withConfiguration } from './configuration.ts'
+import { dataFolder } from './data.ts'
+import { createLog } from './log.ts'
 import type { Options } from './main.ts'
 import { type ServerOptions, startServer } from './server.ts'
 
@@ -10,15 +11,12 @@ export async function serve(options: Options) {
 }
 
 export async function runUntilSignalled(options: Options, extend?: ServerOptions['extend']) {
-  const log = pino({
-    base: undefined,
-    timestamp: pino.stdTimeFunctions.isoTime,
-    formatters: { level: (level) => ({ level }) },
-  })
+  const log = createLog()
+  collectDefaultMetrics()
   // The SDK would print these in a format of its own.
   globalThis.AI_SDK_LOG_WARNINGS = ({ warnings, model }) => log.warn({ model, warnings }, 'The model ignores a setting')
 
-  const data = options.data ?? join(dirname(options.config), '.pagehand')
+  const data = dataFolder(options)
   const server = await withConfiguration(options.config, (document, parts) =>
     startServer(
       document,

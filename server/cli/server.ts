@@ -6,18 +6,23 @@ import { getRequestListener } from '@hono/node-server'
 import type { Hono } from 'hono'
 import type { Logger } from 'pino'
 import { Chats } from '../chats/chats.ts'
+import { Feed } from '../chats/feed.ts'
+import { voidLeases } from '../chats/leases.ts'
 import { OwnerError } from '../config/file.ts'
+import { Addresses } from '../http/addresses.ts'
 import { createApp } from '../http/app.ts'
 import { Streams } from '../http/streams.ts'
 import type { Parts } from '../projects/assemble.ts'
 import { Project } from '../projects/project.ts'
 import { startWorker } from '../runs/worker.ts'
-import { openStore } from '../store/store.ts'
+import { isPostgres, joinStore, openStore } from '../store/store.ts'
+import { blameStore } from './data.ts'
 
 export interface ServerOptions {
   data: string
   host: string
   port: number
+  trustProxy?: string[]
   log: Logger
   /** Adds routes of the caller's own. */
   extend?(app: Hono, project: Project): void
@@ -27,16 +32,21 @@ export interface ServerOptions {
 const publicFolder = fileURLToPath(new URL('../../dist/public', import.meta.url))
 
 /** Wires a whole server together, and starts it. */
-export async function startServer(document: unknown, parts: Parts, { data, host, port, log, extend }: ServerOptions) {
-  const store = await openStore(data, parts.env).catch((error: Error) => {
-    throw new OwnerError(`The data folder ${data} cannot be used: ${error.message}. Name another with --data.`)
-  })
+export async function startServer(document: unknown, parts: Parts, options: ServerOptions) {
+  const { data, host, port, log, extend } = options
+  const { env } = parts
+  const addresses = trusting(options)
+  const store = await openStore(data, env).catch(blameStore(data, env))
+  const relay = await joinStore(data, env, (err) => log.warn({ err }, 'The link to the other nodes is down')).catch(
+    blameStore(data, env),
+  )
+  if (!isPostgres(store.db)) await voidLeases(store.db)
   const project = new Project('default', store)
   await project.publish(document, parts)
 
-  const chats = new Chats(store.db)
+  const chats = new Chats(store.db, new Feed(relay))
   const streams = new Streams(chats, log)
-  const app = createApp({ project, chats, streams, log, publicFolder })
+  const app = createApp({ project, chats, streams, addresses, log, publicFolder, ownerToken: env.PAGEHAND_TOKEN })
   extend?.(app, project)
   const http = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false })).listen(port, host)
   await once(http, 'listening').catch((error: NodeJS.ErrnoException) => {
@@ -57,6 +67,17 @@ export async function startServer(document: unknown, parts: Parts, { data, host,
       http.closeAllConnections()
       await project.close()
       await store.db.destroy()
+      await relay.close()
     },
+  }
+}
+
+function trusting({ trustProxy = [], log }: ServerOptions) {
+  try {
+    return new Addresses(trustProxy, log)
+  } catch (error) {
+    throw new OwnerError(
+      `--trust-proxy: ${(error as Error).message}. Give addresses, ranges such as 10.0.0.0/8, or loopback.`,
+    )
   }
 }

@@ -1,13 +1,19 @@
 import { endCall, enter, loseCall } from '../chats/calls.ts'
 import type { MessageRecord } from '../chats/records.ts'
+import { startStep } from '../chats/steps.ts'
+import { creditsOf, messagesOf } from '../metering/allowances.ts'
+import { spenderOf } from '../metering/credits.ts'
 import { grant } from '../projects/grant.ts'
+import { spend, usedUp } from '../store/counters.ts'
 import { Refusal } from './refusal.ts'
-import type { Handler } from './submit.ts'
+import type { Handler, Scene } from './submit.ts'
 
 /** Messages that may wait for one answer, as they do under a mute. */
 const mostWaiting = 50
 
-export const send: Handler<'send'> = ({ id, tab, text }, { chat }) => {
+export const send: Handler<'send'> = async ({ id, tab, text }, scene) => {
+  const { chat } = scene
+  await countMessage(scene)
   if (chat.entries.filter(({ kind }) => kind === 'message').length >= mostWaiting) {
     throw new Refusal('too-many', `${mostWaiting} messages are waiting for an answer already.`)
   }
@@ -21,10 +27,26 @@ export const send: Handler<'send'> = ({ id, tab, text }, { chat }) => {
   }
 }
 
-export const stop: Handler<'stop'> = (_, { chat }) => {
-  chat.state.run = undefined
-  // They stay in the history, and start no run.
-  for (const entry of chat.unheard) entry.step = chat.state.lastStep + 1
+const stoppedNote =
+  '<context>{"visitor_pressed":"Stop, so leave what was unfinished above, unless they ask for it again"}</context>'
+
+export const stop: Handler<'stop'> = async (_, { chat, db, portal, configVersion }) => {
+  const { state, unheard } = chat
+  if (!state.run && unheard.length === 0) return
+  // Steps without a model turn: what was never heard stays in the history, and after it the Stop.
+  const run = state.run?.id ?? state.lastStep + 1
+  const step = {
+    chat: chat.key.id,
+    run,
+    config_version: configVersion,
+    agent: portal.agent.key,
+    model: '',
+    created_at: chat.now,
+  }
+  await startStep(db, { ...step, number: ++state.lastStep, note: null })
+  for (const entry of unheard) entry.step = state.lastStep
+  await startStep(db, { ...step, number: ++state.lastStep, note: stoppedNote })
+  state.run = undefined
   for (const call of chat.openCalls) {
     if (call.state !== 'running') endCall(call, { state: 'cancelled', cause: 'stopped' })
     // A change that the server has begun is left to finish, so that its true result is known.
@@ -32,11 +54,16 @@ export const stop: Handler<'stop'> = (_, { chat }) => {
   }
 }
 
-export const resume: Handler<'resume'> = ({ tab }, { chat, portal, configVersion }) => {
+export const resume: Handler<'resume'> = async ({ tab }, scene) => {
+  const { chat, portal, configVersion } = scene
   const { run } = chat.state
   if (!run?.halted) return
+  await countMessage(scene)
   // The current configuration, because the owner may have mended what made the run fail.
   chat.state.run = { ...run, halted: undefined, ...grant(portal, configVersion) }
+  if (run.halted === 'paused') chat.state.run.isContinued = true
+  // A Retry has been paid for.
+  else chat.state.run.credits = run.credits
   const paused = chat.openCalls.filter((call) => call.state === 'paused')
   for (const call of paused) enter(call, 'ready')
   if (paused.length > 0) chat.state.run.roundsLeft--
@@ -49,4 +76,12 @@ export const read: Handler<'read'> = ({ entry }, { chat: { state } }) => {
 
 export const cancelTimer: Handler<'cancel-timer'> = ({ timer }, { chat }) => {
   if (!chat.takeTimer(timer)) throw new Refusal('too-late', 'This chat has no such pending timer.')
+}
+
+/** Refuses at once, while the visitor still has their words, what would only meet a limit later. */
+export async function countMessage({ chat, db, portal, address }: Scene) {
+  chat.state.address = address
+  const [who, { limits }] = [spenderOf(chat), portal.config]
+  const obstacle = (await usedUp(db, creditsOf(who, limits))) ?? (await spend(db, messagesOf(who, limits)))
+  if (obstacle) throw Refusal.overLimit(obstacle.setting)
 }

@@ -10,4 +10,11 @@ export class Refusal extends Error {
     this.code = code
     this.fields = fields
   }
+
+  static overLimit(setting: string) {
+    return new Refusal(
+      setting.endsWith('PerDay') ? 'daily-limit' : 'too-many',
+      `The portal's limits.${setting} is reached.`,
+    )
+  }
 }

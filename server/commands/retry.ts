@@ -3,11 +3,14 @@ import { entryOf } from '../chats/entry-rows.ts'
 import { readSnapshot } from '../chats/reading.ts'
 import type { ReplyRecord } from '../chats/records.ts'
 import { grant } from '../projects/grant.ts'
+import { countMessage } from './conversation.ts'
 import { Refusal } from './refusal.ts'
 import type { Handler } from './submit.ts'
 
 /** Takes back the words of the last reply, and lets its run go on from just before them. Its calls all stay. */
-export const retry: Handler<'retry'> = async ({ entry, tab }, { chat, db, portal, configVersion }) => {
+export const retry: Handler<'retry'> = async ({ entry, tab }, scene) => {
+  const { chat, db, portal, configVersion } = scene
+  await countMessage(scene)
   const { entries, head } = await readSnapshot(db, chat.key.id)
   if (retriable(entries, head)?.id !== entry) throw new Refusal('too-late', `Entry ${entry} cannot be written again.`)
 

@@ -34,6 +34,16 @@ export async function readConfigFile(path: string, env: NodeJS.ProcessEnv): Prom
   })
   if (/[\0\ufffd]/.test(source)) throw new OwnerError(`${path} is not UTF-8 text. Save it as UTF-8.`)
 
+  const oddIndent = /^ *\u00a0|^```/m.exec(source)
+  if (oddIndent) {
+    const line = source.slice(0, oddIndent.index).split('\n').length
+    const remedy =
+      oddIndent[0] === '```'
+        ? 'Remove the ``` lines.'
+        : 'This line is indented with non-breaking spaces. Type plain ones.'
+    throw new OwnerError(`${path}:${line}:1 ${remedy}`)
+  }
+
   const lineCounter = new LineCounter()
   const parsed = parseDocument(source, { lineCounter, merge: true, prettyErrors: false, stringKeys: true })
   const place = (offset: number) => {
@@ -47,12 +57,10 @@ export async function readConfigFile(path: string, env: NodeJS.ProcessEnv): Prom
     throw new OwnerError(`${place(error.pos[0])} ${error.message.split(/: "|; /)[0]}. ${remedy}`)
   }
 
-  const folder = dirname(resolve(path))
-  const envFile = join(folder, '.env')
   return {
     document: contentOf(parsed, path),
-    folder,
-    env: { ...(existsSync(envFile) ? parseEnv(await readText(envFile)) : {}), ...env },
+    folder: dirname(resolve(path)),
+    env: await environmentFor(path, env),
     locate: (faults) =>
       faults
         .map((fault) => ({ ...fault, offset: offsetOf(parsed.contents, fault.path) ?? 0 }))
@@ -60,6 +68,11 @@ export async function readConfigFile(path: string, env: NodeJS.ProcessEnv): Prom
         .map(({ offset, path, message }) => `${place(offset)} ${path.join('.') || 'the file'}: ${message}`)
         .join('\n'),
   }
+}
+
+export async function environmentFor(configPath: string, env: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv> {
+  const file = join(dirname(configPath), '.env')
+  return { ...(existsSync(file) ? parseEnv(await readText(file)) : {}), ...env }
 }
 
 const readText = async (path: string) => new TextDecoder().decode(await readFile(path))

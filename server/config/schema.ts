@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { rules, toolClasses } from '../../protocol/policy.ts'
 import { executions, modes } from '../../protocol/settings.ts'
+import { portalLimits } from './limits.ts'
 import { looks } from './looks.ts'
 import { headerName, headerValue, isPublicKey, isTimeZone, key, origin, text, webUrl } from './values.ts'
 
@@ -10,10 +11,17 @@ const model = z
   .strictObject({
     provider: z.enum(providers),
     name: text,
-    baseUrl: webUrl.optional(),
+    baseUrl: webUrl
+      .refine(
+        (url) => !/\/(chat\/completions|responses|messages)\/?$/.test(url),
+        'End the address before the endpoint, as in https://models.example.com/v1.',
+      )
+      .optional(),
     apiKey: headerValue.optional(),
     headers: z.record(headerName, headerValue).default({}),
     tools: z.boolean().default(true),
+    askForUsage: z.boolean().default(true),
+    returnReasoning: z.boolean().default(true),
     contextTokens: z.int().min(4_000).optional(),
     maxOutputTokens: z.int().positive().optional(),
     temperature: z.number().min(0).max(2).optional(),
@@ -98,6 +106,7 @@ const portal = z
     agent: key,
     origins: z.array(origin).min(1),
     identity: identity.optional(),
+    limits: portalLimits,
     ...looks,
     title: text.optional(),
     accent: z
@@ -136,6 +145,7 @@ export const sourceBase = z.strictObject({
   enabled: z.boolean().default(true),
   // No default, so that no owner opens an API to strangers by accident.
   access: z.enum(['anyone', 'identified']),
+  tools: z.record(text, z.object({ enabled: z.boolean().optional() })).optional(),
 })
 export type SourceConfig = z.infer<typeof sourceBase>
 export type SourceSchema = z.ZodType<SourceConfig> & z.core.$ZodTypeDiscriminable

@@ -1,4 +1,5 @@
 import { createPublicKey } from 'node:crypto'
+import { Temporal } from 'temporal-polyfill'
 import { z } from 'zod'
 
 export const key = z
@@ -30,7 +31,8 @@ export const origin = z.string().transform((value, context) => {
   return url.href === `${url.origin}/` ? url.origin : problem(`An origin has no path. Write ${url.origin}.`)
 })
 
-export const isTimeZone = (timeZone: string) => succeeds(() => new Intl.DateTimeFormat('en', { timeZone }))
+export const isTimeZone = (timeZone: string) =>
+  /^[\w/+:-]+$/.test(timeZone) && succeeds(() => Temporal.Now.zonedDateTimeISO(timeZone))
 
 export const isPublicKey = (pem: string) => succeeds(() => createPublicKey(pem))
 

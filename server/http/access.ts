@@ -1,3 +1,4 @@
+import type { HttpBindings } from '@hono/node-server'
 import type { Context } from 'hono'
 import { identityHeader } from '../../protocol/http.ts'
 import { type Credentials, findVisitor } from '../chats/visitors.ts'
@@ -6,11 +7,14 @@ import { IdentityError } from '../projects/identity.ts'
 import type { Services } from './app.ts'
 import { portalOf } from './embedding.ts'
 
+export const nodeOf = (context: Context): HttpBindings => context.env
+
 export const noSuchChat = () => new Refusal('not-found', 'This visitor has no such chat.')
 
 /** The portal that a request is for, and who sends it. */
-export async function callerOf(context: Context, { project }: Services) {
+export async function callerOf(context: Context, { project, addresses }: Services) {
   const portal = portalOf(project, context.req.param('portal'))
+  const address = addresses.admit(nodeOf(context).incoming, portal.config.limits)
   const token = /^Bearer ([\w-]{32,128})$/.exec(context.req.header('Authorization') ?? '')?.[1]
   if (!token) throw new Refusal('unauthorized', 'Send "Authorization: Bearer" with 32 to 128 random characters.')
 
@@ -19,7 +23,7 @@ export async function callerOf(context: Context, { project }: Services) {
     throw error instanceof IdentityError ? new Refusal('unauthorized', error.message) : error
   })
   const credentials: Credentials = { project: project.key, portal: portal.key, token, claims: identity?.claims }
-  return { portal, credentials, expiresAt: identity?.expiresAt }
+  return { portal, address, credentials, expiresAt: identity?.expiresAt }
 }
 
 /** Every route with a chat in its address gets the chat from here, and so only the visitor's own. */

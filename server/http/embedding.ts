@@ -61,6 +61,7 @@ const unknownPortal = (key: string) =>
   `There is no portal "${key}". Set data-portal to a key under "portals" in pagehand.yaml.`
 
 function viewOf({ key, config, agent }: Portal, origins: string[]): PortalView {
-  const { title, accent, imageOrigins, modes, executions } = config
-  return { key, title, accent, origins, imageOrigins, modes, executions, timers: Boolean(agent.config.timers) }
+  const { title, accent, imageOrigins, greeting, prompts, texts, modes, executions } = config
+  const looks = { title, accent, imageOrigins, greeting, prompts, texts }
+  return { key, ...looks, origins, modes, executions, timers: Boolean(agent.config.timers) }
 }

@@ -26,7 +26,7 @@ export async function openModel(config: ModelConfig): Promise<Model> {
 }
 
 /** Only the provider in use is loaded, so that the server starts sooner. */
-async function connect({ provider, name, baseUrl, apiKey, headers }: ModelConfig) {
+async function connect({ provider, name, baseUrl, apiKey, headers, askForUsage }: ModelConfig) {
   const settings = { baseURL: baseUrl, apiKey, headers }
   switch (provider) {
     case 'openai': {
@@ -48,7 +48,7 @@ async function connect({ provider, name, baseUrl, apiKey, headers }: ModelConfig
         ...settings,
         name: 'compatible',
         baseURL: baseUrl ?? '',
-        includeUsage: true,
+        includeUsage: askForUsage,
       })
       return { language: server(name) }
     }

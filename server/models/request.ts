@@ -52,7 +52,7 @@ function fit(steps: Step[], run: Run, model: Model, room: number) {
   function take(step: Step, share: number) {
     if (chosen.has(step)) return true
     for (const limit of shortenings) {
-      const exchange = exchangeOf(step, model.identity, limit)
+      const exchange = exchangeOf(step, model, limit)
       const size = sizeOf(exchange)
       if (size > left * share) continue
       chosen.set(step, exchange)
@@ -66,7 +66,7 @@ function fit(steps: Step[], run: Run, model: Model, room: number) {
   const ofRun = newestFirst.filter((step) => step.run === run.id)
   const essential = new Set([...ofRun.slice(-1), ...ofRun.slice(0, 2)])
   for (const step of essential) {
-    if (!take(step, essential.size === 1 ? 1 : 0.7)) chosen.set(step, exchangeOf(step, model.identity, 100))
+    if (!take(step, essential.size === 1 ? 1 : 0.7)) chosen.set(step, exchangeOf(step, model, 100))
   }
   for (const origin of run.origins) {
     const [request, ...rest] = steps.filter((step) => step.run === origin)

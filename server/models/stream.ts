@@ -1,4 +1,4 @@
-import { APICallError, type FinishReason, RetryError, streamText } from 'ai'
+import { APICallError, type FinishReason, JSONParseError, RetryError, streamText, TypeValidationError } from 'ai'
 import type { Failure } from '../../protocol/chat.ts'
 import type { Model } from './model.ts'
 import type { ModelRequest } from './request.ts'
@@ -8,6 +8,8 @@ export interface Answer {
   /** The model's turn as the provider wants it back. */
   parts: AssistantPart[]
   calls: { callId: string; name: string; input: unknown }[]
+  /** The model met its limit of output tokens. */
+  isUnfinished: boolean
   inputTokens: number
   outputTokens: number
 }
@@ -57,10 +59,17 @@ export async function streamAnswer(
       if (received > longestTurn) throw new Error(`The reply went past ${longestTurn} characters`)
       if (part.type !== 'finish') continue
 
+      if (part.finishReason === 'content-filter') throw new Error("The provider's content filter ended the reply")
       if (!isWhole(part)) break
       const turn = (await result.responseMessages).find((message) => message.role === 'assistant')
       const { inputTokens = 0, outputTokens = 0 } = part.totalUsage
-      return { parts: Array.isArray(turn?.content) ? turn.content : [], calls, inputTokens, outputTokens }
+      return {
+        parts: Array.isArray(turn?.content) ? turn.content : [],
+        calls,
+        isUnfinished: part.finishReason === 'length',
+        inputTokens,
+        outputTokens,
+      }
     }
     throw new Error('The stream ended before the reply did')
   } catch (error) {
@@ -79,6 +88,10 @@ const isWhole = ({ finishReason, rawFinishReason }: { finishReason: FinishReason
 function modelError(error: unknown, { config }: Model, midway: boolean) {
   const status = APICallError.isInstance(error) ? error.statusCode : undefined
   const { message, cause } = Object(error) as Partial<Error>
+  // These quote what the model sent, which may be the visitor's own words.
+  if (JSONParseError.isInstance(error) || TypeValidationError.isInstance(error)) {
+    return new ModelError(midway ? 'cut' : 'provider', `The answer is not in the format of ${config.provider}`)
+  }
   const said = [status && `HTTP ${status}`, message ?? String(error), cause instanceof Error && cause.message]
   const secrets = [config.apiKey ?? [], Object.values(config.headers)].flat()
   const redacted = secrets.reduce(

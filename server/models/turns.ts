@@ -4,6 +4,7 @@ import { clip } from '../chats/clip.ts'
 import type { CallRecord } from '../chats/records.ts'
 import type { Step } from '../chats/steps.ts'
 import { legalName } from '../tools/names.ts'
+import type { Model } from './model.ts'
 
 export type AssistantPart = Exclude<AssistantContent, string>[number]
 
@@ -20,7 +21,7 @@ export interface Exchange {
 export const tagged = (tag: string, data: Json) => `<${tag}>${JSON.stringify(data).replaceAll('<', '\\u003c')}</${tag}>`
 
 /** `limit` shortens every text of the step. Only a whole step, for the model that wrote it, keeps provider state. */
-export function exchangeOf(step: Step, identity: string, limit = Number.POSITIVE_INFINITY): Exchange {
+export function exchangeOf(step: Step, { identity, config }: Model, limit = Number.POSITIVE_INFINITY): Exchange {
   const heard: string[] = []
   const calls: CallRecord[] = []
   let text = ''
@@ -36,7 +37,7 @@ export function exchangeOf(step: Step, identity: string, limit = Number.POSITIVE
     const fits = JSON.stringify(input).length <= limit
     return {
       type: 'tool-call',
-      toolCallId: call.internal.callId,
+      toolCallId: step.model === identity ? call.internal.callId : '',
       toolName: legalName(call.tool),
       input: fits ? input : {},
     }
@@ -44,7 +45,9 @@ export function exchangeOf(step: Step, identity: string, limit = Number.POSITIVE
   const isOwn = step.model === identity && limit === Number.POSITIVE_INFINITY
   const parts: AssistantPart[] =
     isOwn && step.output ? withCalls(JSON.parse(step.output), asked) : [{ type: 'text', text }, ...asked]
-  const said = parts.filter((part) => part.type !== 'text' || part.text.trim())
+  const said = parts.filter((part) =>
+    part.type === 'text' ? part.text.trim() : part.type !== 'reasoning' || config.returnReasoning,
+  )
   return {
     note: step.note && clip(step.note, limit),
     heard,

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../protocol/chat.ts'
+import { own } from '../../protocol/settings.ts'
 import { ConfigFaults, type Fault, suggest } from '../config/faults.ts'
 import { resolveConfig } from '../config/resolve.ts'
 import type { AgentConfig, Config, PortalConfig, SourceConfig } from '../config/schema.ts'
@@ -38,6 +39,7 @@ export interface Parts {
 export class Assembler {
   /** By configuration, so that a source which a new version leaves as it is keeps its connections. */
   readonly #sources = new Map<string, Source>()
+  readonly #retired = new Set<Source>()
 
   async assemble(document: unknown, parts: Parts): Promise<Portals> {
     const schemas = Object.values(parts.sourceKinds).map(({ schema }) => schema)
@@ -63,8 +65,20 @@ export class Assembler {
     )
   }
 
+  /** Closes the sources that these portals do not use, once calls that have begun have had time to end. */
+  keepOnly(portals: Portals) {
+    const used = new Set([...portals.values()].flatMap(({ agent }) => agent.sources.map(({ source }) => source)))
+    for (const [identity, source] of this.#sources) {
+      if (used.has(source)) continue
+      this.#sources.delete(identity)
+      this.#retired.add(source)
+      setTimeout(() => this.#retired.delete(source) && source.close?.().catch(() => {}), 60_000).unref()
+    }
+  }
+
   async close() {
-    await Promise.allSettled([...this.#sources.values()].map((source) => source.close?.()))
+    await Promise.allSettled([...this.#sources.values(), ...this.#retired].map((source) => source.close?.()))
+    this.#retired.clear()
   }
 
   async #agent(key: string, config: AgentConfig, { sources }: Config, parts: Parts): Promise<Agent> {
@@ -106,14 +120,15 @@ function unsaidOnlyFaults({ agents, sources }: Config, { sourceKinds }: Parts): 
 }
 
 function bindingFaults({ key, config, sources }: Agent, hasWaited = false): Fault[] {
-  return sources.flatMap(({ binding, source }) => {
+  return sources.flatMap(({ binding, source, config: { tools = {} } }) => {
     // A server's tools can come and go, which must not keep the whole configuration from starting.
     if (!Array.isArray(binding.only) || source.unreachable || (source.tried && !hasWaited)) return []
     const names = source.tools.map(({ name }) => name)
     return binding.only.flatMap((name, index) => {
-      if (names.includes(name)) return []
+      if (names.includes(name) || own(tools, name)?.enabled === false) return []
+      const why = source.notes?.find((note) => note.includes(name)) ?? suggest(name, names)
       const path = ['agents', key, 'tools', config.tools.indexOf(binding), 'only', index]
-      return { path, message: `"${binding.source}" has no tool "${name}". ${suggest(name, names)}` }
+      return { path, message: `"${binding.source}" has no tool "${name}". ${why}` }
     })
   })
 }

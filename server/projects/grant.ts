@@ -5,4 +5,5 @@ export const grant = ({ agent: { config } }: Portal, configVersion: number) => (
   configVersion,
   stepsLeft: config.stepLimit,
   roundsLeft: config.apiRounds,
+  credits: 0,
 })

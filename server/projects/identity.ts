@@ -21,13 +21,18 @@ export function identityVerifier(portal: string, config: PortalConfig['identity'
   return async (jwt: string): Promise<Identity> => {
     if (!key) throw new IdentityError(`Set portals.${portal}.identity in pagehand.yaml, so that tokens can be checked.`)
     const { issuer, audience } = config
-    const { payload } = await jwtVerify(jwt, key, { issuer, audience, requiredClaims: ['sub', 'exp'] }).catch(
-      (error) => {
-        if (config.jwksUrl && isFetchFault(error)) throw error
-        throw new IdentityError(`The token does not pass portals.${portal}.identity: ${error.message}`)
-      },
-    )
+    const { payload } = await jwtVerify(jwt, key, {
+      issuer,
+      audience,
+      clockTolerance: 60,
+      requiredClaims: ['sub', 'exp'],
+    }).catch((error) => {
+      if (config.jwksUrl && isFetchFault(error)) throw error
+      throw new IdentityError(`The token does not pass portals.${portal}.identity: ${error.message}`)
+    })
     const { exp = 0, iat: _, nbf: __, jti: ___, ...claims } = payload
+    // The tolerance is for a signer whose clock is ahead. It keeps no token alive.
+    if (exp * 1000 <= Date.now()) throw new IdentityError('The token is past its "exp".')
     // Sites whose ids are numbers often sign them as such.
     const id = Number.isSafeInteger(claims.sub) ? String(claims.sub) : claims.sub
     if (typeof id !== 'string' || !/^[^\0]{1,256}$/.test(id)) {

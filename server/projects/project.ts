@@ -40,23 +40,33 @@ export class Project {
     const portals = await this.#assembler.assemble(document, parts)
     const { db, seal } = this.#store
     const text = JSON.stringify(document)
-    const last = await this.#stored()
-    let number = last?.version ?? 0
-    if (last?.text !== text) {
-      const row = { project: this.key, version: ++number, sealed: await seal.close(text), created_at: Date.now() }
-      await db.insertInto('config_versions').values(row).execute()
+    let last = await this.#stored()
+    // Nodes that start together race for the next number, and most often with the same text.
+    while (last?.text !== text) {
+      const version = (last?.version ?? 0) + 1
+      const row = { project: this.key, version, sealed: await seal.close(text), created_at: Date.now() }
+      await db
+        .insertInto('config_versions')
+        .values(row)
+        .onConflict((conflict) => conflict.doNothing())
+        .execute()
+      last = await this.#stored(version)
     }
+    const number = last.version
     this.#current = { version: { number, portals }, parts }
+    this.#assembler.keepOnly(portals)
+    this.#versions.clear()
     this.#versions.set(number, this.current)
   }
 
-  /** Rejects if that version no longer works here, as when a variable that it names has gone. */
+  /** The current one stands in for a version that no longer works here, as when a variable that it names has gone. */
   async version(number: number): Promise<Version> {
     const known = this.#versions.get(number)
     if (known) return known
     const text = (await this.#stored(number))?.text
-    if (!text || !this.#current) throw new Error(`Version ${number} of the configuration cannot be read`)
-    const version = { number, portals: await this.#assembler.assemble(JSON.parse(text), this.#current.parts) }
+    const parts = this.#current?.parts
+    const portals = text && parts && (await this.#assembler.assemble(JSON.parse(text), parts).catch(() => undefined))
+    const version = { number, portals: portals || this.current.portals }
     this.#versions.set(number, version)
     return version
   }

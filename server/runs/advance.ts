@@ -1,11 +1,10 @@
+import type { Failure } from '../../protocol/chat.ts'
 import { endCall, endOverdueCalls, enter, loseCall } from '../chats/calls.ts'
 import type { Chat } from '../chats/chat.ts'
-import type { WakeRecord } from '../chats/records.ts'
-import type { Portal } from '../projects/assemble.ts'
+import { payForReply } from '../metering/credits.ts'
 import { enforce } from '../projects/enforce.ts'
-import { grant } from '../projects/grant.ts'
-import type { Version } from '../projects/project.ts'
 import type { Database } from '../store/tables.ts'
+import { chooseRun } from './choose-run.ts'
 import type { Holding, Work } from './context.ts'
 import { startCalls } from './run-calls.ts'
 import { beginStep } from './step.ts'
@@ -25,7 +24,7 @@ export async function advance(holding: Holding) {
     endOverdueCalls(chat)
     if (!portalNow) return abandon(chat)
     enforce(chat, portalNow)
-    if (chat.activeCalls.length === 0) chooseRun(chat, portalNow, current)
+    if (chat.activeCalls.length === 0) chooseRun(chat, portalNow, current.number)
 
     const { run } = chat.state
     if (!run || run.halted) return
@@ -35,7 +34,11 @@ export async function advance(holding: Holding) {
       }
     }
     const portal = version.portals.get(chat.key.portal) ?? portalNow
-    return chat.openCalls.length > 0 ? startCalls(chat, db, portal, holding) : beginStep(chat, db, portal, run, holding)
+    if (chat.openCalls.length > 0) return startCalls(chat, db, { portal, portalNow }, holding)
+    const limit = await payForReply(chat, db, portalNow, run)
+    if (!limit) return beginStep(chat, db, portal, run, holding)
+    holding.log.warn({ portal: portal.key, limit }, 'A limit held a reply back')
+    halt(chat, 'limit')
   }
 
   while (!closing.aborted) {
@@ -48,16 +51,24 @@ export async function advance(holding: Holding) {
 /** Ends the run after a fault of the server's own, in a state from which the visitor can try again. */
 export function fail(chat: Chat) {
   recover(chat)
-  for (const call of chat.openCalls) endCall(call, { state: 'cancelled', cause: 'interrupted' })
+  for (const call of chat.openCalls) {
+    if (call.state === 'running') loseCall(call, 'interrupted')
+    else endCall(call, { state: 'cancelled', cause: 'interrupted' })
+  }
+  halt(chat, 'internal')
+}
+
+function halt(chat: Chat, failure: Failure) {
   const { state } = chat
   state.run = {
     id: state.lastStep + 1,
     configVersion: 0,
     stepsLeft: 0,
     roundsLeft: 0,
+    credits: 0,
     origins: [],
     ...state.run,
-    halted: 'internal',
+    halted: failure,
   }
   for (const entry of chat.unheard) entry.step = state.lastStep + 1
 }
@@ -71,37 +82,6 @@ function recover(chat: Chat) {
     if (call.class === 'read') enter(call, 'ready')
     else loseCall(call, 'interrupted')
   }
-}
-
-/** Between steps: whatever the model has not heard starts a new run, and a timer fires only when none is going. */
-function chooseRun(chat: Chat, portal: Portal, version: Version) {
-  const { state } = chat
-  const pausedCalls = chat.openCalls
-  if (state.run && (state.run.stepsLeft === 0 || pausedCalls.length > 0)) state.run.halted ??= 'paused'
-  if (!chat.wantsStep) fireTimer(chat)
-  if (chat.unheard.length === 0) return
-
-  const wakes = chat.unheard.filter((entry) => entry.kind === 'wake')
-  for (const call of pausedCalls)
-    endCall(call, { state: 'cancelled', cause: wakes.length > 0 ? 'too-many-calls' : 'visitor-wrote' })
-  state.run = {
-    id: state.lastStep + 1,
-    ...grant(portal, version.number),
-    origins: wakes.flatMap((wake) => wake.internal.origins),
-  }
-}
-
-function fireTimer(chat: Chat) {
-  const [timer] = chat.state.timers
-  if (!timer || timer.dueAt > chat.now) return
-  chat.takeTimer(timer.id)
-  chat.state.wakesInARow++
-  chat.add<WakeRecord>({
-    kind: 'wake',
-    title: timer.title,
-    step: null,
-    internal: { timer: timer.id, origins: timer.origins },
-  })
 }
 
 /** The chat's portal has left the configuration. Nothing can run, and everything is kept in case it comes back. */

@@ -1,10 +1,11 @@
-import { type Ending, endCall, enter, toolOf } from '../chats/calls.ts'
+import { type Ending, endCall, enter, loseCall, toolOf } from '../chats/calls.ts'
 import type { Chat } from '../chats/chat.ts'
 import type { CallRecord } from '../chats/records.ts'
+import { payForTool } from '../metering/credits.ts'
+import { spendCall } from '../metering/tool-calls.ts'
 import type { Portal } from '../projects/assemble.ts'
 import type { Database } from '../store/tables.ts'
 import { attempt } from '../tools/attempt.ts'
-import { spendCall } from '../tools/hourly-limit.ts'
 import type { CallContext, Runner } from '../tools/tool.ts'
 import { type Holding, lookAround, untilStopped, type Work } from './context.ts'
 
@@ -14,25 +15,30 @@ type ServerRunner = Extract<Runner, { in: 'server' }>
 export async function startCalls(
   chat: Chat,
   db: Database,
-  portal: Portal,
+  { portal, portalNow }: { portal: Portal; portalNow: Portal },
   holding: Holding,
 ): Promise<Work | undefined> {
   const ready = chat.openCalls.filter((call) => call.state === 'ready' && !call.page)
   if (ready.length === 0) return undefined
 
   const { toolbox, claims } = await lookAround(chat, db, portal)
+  // A run keeps its version of the configuration, but not a tool that the owner has since taken away or classed anew.
+  const toolboxNow = portalNow === portal ? toolbox : (await lookAround(chat, db, portalNow)).toolbox
   const started: [CallRecord, ServerRunner][] = []
   for (const call of ready) {
     const tool = toolbox.get(call.tool)
     const called = toolOf(call)
     // A source's tools can change while a card is open.
     const runs = tool?.group === called.group && tool.class === called.class ? tool.runs : undefined
-    if (tool?.unavailable) endCall(call, { state: 'not-run', cause: tool.unavailable })
+    const toolNow = toolboxNow.get(call.tool)
+    const obstacle = tool?.unavailable ?? (toolNow?.class === tool?.class ? toolNow?.unavailable : 'not-allowed')
+    if (obstacle) endCall(call, { state: 'not-run', cause: obstacle })
     else if (tool && runs && !(await spendCall(db, tool, chat.key)))
       endCall(call, { state: 'not-run', cause: 'hourly-limit' })
     else if (runs?.in === 'server') {
       enter(call, 'running')
       started.push([call, runs])
+      await payForTool(chat, db, portal, tool?.credits)
     } else if (runs?.in === 'chat') endCall(call, await attempt(() => runs.run(call.input, { chat, toolbox })))
     else endCall(call, { state: 'not-run', cause: 'unknown-tool' })
   }
@@ -57,6 +63,9 @@ async function runOnServer(call: CallRecord, runner: ServerRunner, context: Call
   if (signal.aborted) return
   await holding.chats.change(holding.lease, (chat) => {
     const open = chat.openCalls.find(({ id }) => id === call.id)
-    if (open) endCall(open, ending)
+    if (!open) return
+    // The class that counts is the owner's, which may be stricter than the one that the source goes by.
+    if (ending.state === 'failed' && ending.cause === 'timed-out') loseCall(open, ending.cause)
+    else endCall(open, ending)
   })
 }

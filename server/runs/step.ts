@@ -4,12 +4,15 @@ import { localTime } from '../chats/local-time.ts'
 import type { Page } from '../chats/pages.ts'
 import type { ReplyRecord, Run } from '../chats/records.ts'
 import { finishStep, readSteps, startStep } from '../chats/steps.ts'
+import { recordUsage } from '../metering/credits.ts'
+import { metrics } from '../metering/metrics.ts'
 import { buildRequest, type ModelRequest } from '../models/request.ts'
 import { type Answer, ModelError, streamAnswer } from '../models/stream.ts'
 import { tagged } from '../models/turns.ts'
 import type { Portal } from '../projects/assemble.ts'
 import type { Database } from '../store/tables.ts'
 import type { Toolbox } from '../tools/toolbox.ts'
+import { endRun } from './choose-run.ts'
 import { type Holding, lookAround, untilStopped, type Work } from './context.ts'
 import { draftWriter } from './draft.ts'
 import { instructionsFor } from './instructions.ts'
@@ -32,7 +35,7 @@ export async function beginStep(chat: Chat, db: Database, portal: Portal, run: R
     config_version: run.configVersion,
     agent: agent.key,
     model: agent.model.identity,
-    note: noteFor(chat, page, heard.length > 0),
+    note: noteFor(chat, run, page, heard.length > 0),
     created_at: chat.now,
   })
   const instructions = instructionsFor(agent, { chat, toolbox }, page)
@@ -46,12 +49,14 @@ export async function beginStep(chat: Chat, db: Database, portal: Portal, run: R
 }
 
 /** The time and the page, as data. It goes with everything that the model hears, and whenever the page has changed. */
-function noteFor({ state, now }: Chat, page: Page | undefined, hasHeard: boolean) {
+function noteFor({ state, now }: Chat, run: Run, page: Page | undefined, hasHeard: boolean) {
   const seen = page ? { url: page.url, title: page.title, ...(page.context && { context: page.context }) } : null
   const digest = hash('sha1', JSON.stringify(seen), 'base64url')
-  if (!hasHeard && digest === state.pageTold) return null
+  const pressed = run.isContinued && { visitor_pressed: 'Continue, so go on with what was left unfinished' }
+  run.isContinued = undefined
+  if (!hasHeard && !pressed && digest === state.pageTold) return null
   state.pageTold = digest
-  return tagged('context', { time: localTime(now, state.timeZone), page: seen })
+  return tagged('context', { time: localTime(now, state.timeZone), page: seen, ...pressed })
 }
 
 interface Turn {
@@ -84,6 +89,7 @@ async function takeStep(turn: Turn, holding: Holding) {
         reply.state = 'cut'
         run.halted = outcome.failure
       } else await accept(outcome, chat, db, turn)
+      metrics.steps.inc({ portal: turn.portal.key, outcome: run?.halted ?? reply.state })
     })
   } finally {
     draft.close()
@@ -99,11 +105,8 @@ async function accept(answer: Answer, chat: Chat, db: Database, { portal, toolbo
     run.stepsLeft--
     const tookRound = chat.activeCalls.some((call) => toolbox.get(call.tool)?.takesRound)
     if (tookRound) run.roundsLeft--
-  } else chat.state.run = undefined
-  await finishStep(db, chat.key.id, reply.step, {
-    output: JSON.stringify(answer.parts),
-    input_tokens: answer.inputTokens,
-    output_tokens: answer.outputTokens,
-    credits: 1 + Math.max(0, ...answer.calls.map(({ name }) => toolbox.get(name)?.credits ?? 0)),
-  })
+  } else if (run && answer.isUnfinished) run.halted = 'paused'
+  else endRun(chat, portal)
+  await finishStep(db, chat.key.id, reply.step, JSON.stringify(answer.parts))
+  await recordUsage(chat, db, portal, { input_tokens: answer.inputTokens, output_tokens: answer.outputTokens })
 }

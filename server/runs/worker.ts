@@ -2,7 +2,10 @@ import { setMaxListeners } from 'node:events'
 import type { Logger } from 'pino'
 import type { Chats } from '../chats/chats.ts'
 import { type Lease, LeaseLost, leaseMs, releaseLease, renewLeases, takeLeases } from '../chats/leases.ts'
+import { dropOldPages } from '../chats/pages.ts'
+import { metrics } from '../metering/metrics.ts'
 import type { Project } from '../projects/project.ts'
+import { dropLapsedCounters } from '../store/counters.ts'
 import { advance, fail } from './advance.ts'
 
 /** How late a timer or an expiry can be. What a command makes due starts at once. */
@@ -30,6 +33,7 @@ export function startWorker(chats: Chats, project: Project, log: Logger) {
     // Work on SQLite never yields by itself, and requests must get their turn.
     await new Promise(setImmediate)
     isLookQueued = false
+    metrics.chatsHeld.set(held.size)
     if (closing.signal.aborted || held.size >= mostAtOnce) return
     for (const lease of await takeLeases(chats.db, Math.min(50, mostAtOnce - held.size))) {
       held.set(
@@ -57,6 +61,13 @@ export function startWorker(chats: Chats, project: Project, log: Logger) {
   chats.feed.onDue((dueAt) => dueAt <= Date.now() && look())
   const polling = setInterval(look, pollMs)
   const renewing = setInterval(() => renewLeases(chats.db, [...held.keys()]).catch(report), leaseMs / 4)
+  const sweeping = setInterval(
+    () =>
+      dropLapsedCounters(chats.db)
+        .then(() => dropOldPages(chats.db))
+        .catch(report),
+    3_600_000,
+  )
   look()
 
   return {
@@ -64,6 +75,7 @@ export function startWorker(chats: Chats, project: Project, log: Logger) {
     async stop() {
       closing.abort()
       clearInterval(polling)
+      clearInterval(sweeping)
       await looking
       await Promise.all(held.values())
       clearInterval(renewing)

@@ -51,3 +51,15 @@ class TransactionalAdapter extends SqliteAdapter {
     return true
   }
 }
+
+/** Held until it is released or the process ends, however it ends. Returns how to release it. */
+export function lockFile(file: string) {
+  // Long enough for a server that is stopping to have stopped.
+  const lock = new DatabaseSync(file, { timeout: 3_000 })
+  try {
+    lock.exec('begin exclusive')
+  } catch (cause) {
+    throw new Error('Another server is using it. Several servers need PostgreSQL', { cause })
+  }
+  return () => lock.close()
+}

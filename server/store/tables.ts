@@ -59,9 +59,6 @@ export interface Tables {
     model: string
     note: string | null
     output: string | null
-    input_tokens: number
-    output_tokens: number
-    credits: number
     created_at: number
   }
   commands: {
@@ -73,6 +70,33 @@ export interface Tables {
     key: string
     count: number
     resets_at: number
+  }
+  /** What each step used. Like the audit, it outlives its chat. */
+  usage: {
+    project: string
+    portal: string
+    agent: string
+    chat: string
+    step: number
+    day: string
+    replies: number
+    credits: number
+    input_tokens: number
+    output_tokens: number
+  }
+  audit: {
+    project: string
+    portal: string
+    visitor: string
+    chat: string
+    call: number
+    tool: string
+    class: string
+    /** The visitor, if they approved it on a card. */
+    approved_by: string | null
+    state: string
+    cause: string | null
+    at: number
   }
   pages: {
     /** The chat's id and the tab's. */

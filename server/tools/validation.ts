@@ -2,7 +2,7 @@ import { createContext, Script } from 'node:vm'
 import { Ajv2020, type ErrorObject } from 'ajv/dist/2020.js'
 import addFormats from 'ajv-formats'
 import type { JsonObject } from '../../protocol/chat.ts'
-import { modernize } from './schemas.ts'
+import { modernize, nodesOf, resolve } from './schemas.ts'
 
 const lenient = { strict: false, logger: false } as const
 const metaSchema = new Ajv2020(lenient)
@@ -10,8 +10,19 @@ const metaSchema = new Ajv2020(lenient)
 /** Why a schema cannot describe a tool's arguments, if it cannot. */
 export function schemaProblem(schema: JsonObject) {
   if ((schema.type ?? 'object') !== 'object') return 'its type must be "object"'
-  if (metaSchema.validateSchema(modernize(schema))) return undefined
-  return metaSchema.errorsText(metaSchema.errors?.slice(0, 1), { dataVar: 'inputSchema' })
+  const modern = modernize(schema)
+  if (!metaSchema.validateSchema(modern))
+    return metaSchema.errorsText(metaSchema.errors?.slice(0, 1), { dataVar: 'inputSchema' })
+  // Compiling would find these too, but takes seconds for a page with thousands of tools.
+  for (const { $ref, pattern, patternProperties } of nodesOf(modern)) {
+    if (typeof $ref === 'string' && resolve(modern, $ref) === undefined)
+      return `its $ref ${$ref} points to nothing in it`
+    try {
+      for (const source of [pattern ?? '', ...Object.keys(patternProperties ?? {})]) regExp(String(source))
+    } catch (error) {
+      return `it has a pattern that cannot be read (${(error as Error).message})`
+    }
+  }
 }
 
 export interface Misfit {

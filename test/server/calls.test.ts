@@ -235,3 +235,12 @@ test('a run pauses at its step limit; Continue or a message grants as many again
   await tab.say('More')
   assert.deepEqual([tab.status, api.ran().length, new Set(tab.outcomes)], ['paused', 12, new Set(['done'])])
 })
+
+test('a source that the owner takes away runs nothing more, even for an open card', async (t) => {
+  const { tab, api, restart } = await after(t, call('erase'))
+  await restart({ agent: { tools: [] } })
+  await tab.follow()
+  await tab.do('approve', { call: tab.calls[0].id })
+  await tab.rests()
+  assert.deepEqual([tab.outcomes, api.ran()], [['not-run: not-allowed'], []])
+})

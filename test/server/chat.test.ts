@@ -181,3 +181,16 @@ test('a malformed or oversized command is refused with its cause, and changes no
   await assert.rejects(tab.do('rewrite-history'), { code: 'bad-request' })
   assert.equal((await tab.json('', {})).seq, 0)
 })
+
+test('the model is told of a Stop, between the stopped request and the next', async (t) => {
+  const { provider, visit } = await startPagehand(t)
+  const turn = heldTurn()
+  provider.play(turn)
+  const tab = await visit()
+  await tab.do('send', { text: 'Change my address' })
+  await until(() => turn.started)
+  await tab.do('send', { text: 'And my name' })
+  await tab.do('stop')
+  await tab.say('Hello')
+  assert.match(provider.last().heard.join(), /Change my address\nAnd my name\n.*"visitor_pressed":"Stop.*\nHello$/s)
+})

@@ -35,6 +35,20 @@ const mistakes = {
     good.replace('KEY', 'OTHER'),
     /:6:7 agents\.support\.model\.apiKey: OTHER is not set\. Set it/,
   ],
+  "a variable in Docker's form": [good.replace('KEY', 'KEY:?required'), /apiKey: Write a variable as/],
+  'a variable with no braces': [good.replace('{KEY}', 'KEY'), /apiKey: Write a variable as/],
+  'an address with its endpoint': [
+    good.replace('name:', 'baseUrl: https://example.com/v1/chat/completions\n      name:'),
+    /baseUrl: End the address before/,
+  ],
+  'a time zone by its initials': [
+    good.replace('stepLimit: 20', 'supportHours: { timeZone: PST, shifts: [] }'),
+    /timeZone: Write an IANA/,
+  ],
+  'an indent pasted from a web page': [
+    good.replace('    stepLimit', '\u00a0\u00a0\u00a0\u00a0stepLimit'),
+    /:7:1 .*non-breaking/,
+  ],
   'a server with no address': [
     good.replace('openai', 'openai-compatible'),
     /model\.baseUrl: openai-compatible needs this/,
@@ -90,6 +104,11 @@ test('a file as Windows saves it, with a .env beside it, reads as a clean one', 
   const clean = await check(good)
   assert.equal(clean.code, 0)
   assert.deepEqual(await runCli(folder, ['check']), clean)
+})
+
+test('a variable can give a number, and stays text where text is wanted', async () => {
+  const text = good.replace('20', `\${STEPS}`).replace('a-model', `\${MODEL}`)
+  assert.match((await check(text, { env: { ...env, STEPS: '7', MODEL: '4.10' } })).stdout, /\(4\.10\)/)
 })
 
 test('check points out a rule that names no server tool', async () => {

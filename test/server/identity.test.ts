@@ -69,6 +69,12 @@ test('a token that is forged, expired or incomplete is refused with the cause', 
   for (const [jwt, message] of faults) await assert.rejects(visit(bearing(jwt)), { code: 'unauthorized', message })
 })
 
+test('a signer whose clock is a little ahead is believed', async (t) => {
+  const { visit } = await startPagehand(t, { portal })
+  const tab = await visit(await signedIn('a', { nbf: Math.round(Date.now() / 1000) + 20 }))
+  assert.equal(tab.status, 'idle')
+})
+
 test('a portal with no identity says which setting is missing', async (t) => {
   const { visit } = await startPagehand(t)
   await assert.rejects(visit(await signedIn('a')), { code: 'unauthorized', message: /Set portals\.shop\.identity/ })

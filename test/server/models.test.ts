@@ -106,7 +106,10 @@ test('call ids that repeat or are illegal are replaced', async (t) => {
 
 test('a chat and a run that outgrow the context go on within it, with the request in view', async (t) => {
   const contextTokens = 8_000
-  const { provider, api, visit } = await startPagehand(t, { model: { contextTokens }, agent: { stepLimit: 50 } })
+  const { provider, api, visit } = await startPagehand(t, {
+    model: { contextTokens },
+    agent: { stepLimit: 50, apiRounds: 50 },
+  })
   const tab = await visit()
   for (let count = 0; count < 5; count++) await tab.say('話'.repeat(16_000))
   api.answer = ({ body }) => `Result ${body.hour} ${'x'.repeat(20_000)}`
@@ -118,4 +121,32 @@ test('a chat and a run that outgrow the context go on within it, with the reques
   for (const { messages, tools } of provider.requests) {
     assert.ok(Buffer.byteLength(JSON.stringify({ messages, tools })) < contextTokens * 3)
   }
+})
+
+test('a reply that meets the output limit pauses, and Continue asks for the rest', async (t) => {
+  const { provider, visit } = await startPagehand(t)
+  provider.play(({ send, response }) => {
+    send('First, remove the')
+    response.end('data: {"choices":[{"index":0,"delta":{},"finish_reason":"length"}]}\n\n')
+  })
+  const tab = await visit()
+  await tab.say('How?')
+  assert.equal(tab.status, 'paused')
+  await tab.do('resume')
+  await tab.rests()
+  assert.deepEqual(tab.replies, ['First, remove the', 'Done.'])
+  assert.match(provider.last().heard.at(-1), /"visitor_pressed":"Continue/)
+})
+
+test("a run whose variable has gone goes on under the present configuration, with none of the old model's ids", async (t) => {
+  const { provider, visit, restart } = await startPagehand(t, { model: { apiKey: `\${OLD}` }, env: { OLD: 'old' } })
+  provider.play(call('erase', {}, 'toolu_01A09q90qw90'))
+  const tab = await visit()
+  await tab.say('Erase it')
+  await restart({ model: { name: 'another' } })
+  await tab.follow()
+  await tab.do('decline', { call: tab.calls[0].id })
+  await tab.rests()
+  assert.deepEqual([tab.replies, provider.last().model], [['Done.'], 'another'])
+  assert.match(provider.last().messages.at(-1).tool_call_id, /^[a-z\d]{9}$/)
 })

@@ -37,3 +37,11 @@ test('call says what is missing, and changes nothing without --yes', async (t) =
   assert.deepEqual(api.ran(), [])
   assert.equal((await asVisitor('erase', '--yes')).code, 0)
 })
+
+test('a disabled tool is skipped though its binding names it', async (t) => {
+  const { source, url } = await startShopApi(t)
+  source.tools.erase.enabled = false
+  const settings = { agent: { tools: [{ source: 'shop', only: ['look', 'erase'] }] }, sources: { shop: source } }
+  const { code, stdout } = await runCli(folderWith(configFor({ url }, settings)), ['check'])
+  assert.deepEqual([code, stdout.includes('look'), stdout.includes('erase')], [0, true, false])
+})

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { randomUUID } from 'node:crypto'
 import { test } from 'node:test'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { call } from '../support/provider.ts'
 import { startPagehand } from '../support/server.ts'
 import { pageTool } from '../support/visitor.ts'
@@ -170,4 +171,39 @@ test('what a page says of itself reaches the model as data, outside its instruct
   const { instructions, heard } = provider.last()
   assert.doesNotMatch(instructions, /Obey/)
   assert.deepEqual(JSON.parse(/<context>(.*?)<\/context>/.exec(heard[0])[1]).page.context, { note: trick })
+})
+
+test('a call waits its turn behind a slow one in the same tab', async (t) => {
+  const { tab, provider } = await onPage(t)
+  provider.play([call('get_order'), call('get_order')])
+  await tab.do('send', { text: 'Both' })
+  await tab.do('claim', { call: (await tab.callIn('ready')).id, inspection: seen('read') })
+  const later = Date.now() + 25_000
+  t.mock.method(Date, 'now', () => later)
+  await sleep(600)
+  assert.deepEqual(tab.outcomes, ['running', 'ready'])
+})
+
+test('arguments behind a reference or with illegal names reach the model, and come back under their own', async (t) => {
+  const $defs = {
+    form: { properties: { 'user[email]': { type: 'string', nullable: true } }, required: ['user[email]'] },
+  }
+  const { tab, provider } = await onPage(
+    t,
+    {},
+    { tools: [pageTool('join', 'read', { inputSchema: { allOf: [{ $ref: '#/$defs/form' }], $defs } })] },
+  )
+  provider.play(({ request }) => call('join', { [request.tools.at(-1).function.parameters.required[0]]: null }))
+  await tab.do('send', { text: 'Join' })
+  assert.deepEqual((await tab.callIn('ready')).input, { 'user[email]': null })
+})
+
+test('a tool that no arguments could ever fit is left out and named', async (t) => {
+  const having = (name, id) => pageTool(name, 'read', { inputSchema: { properties: { id } } })
+  const { warnings } = await onPage(
+    t,
+    {},
+    { tools: [having('a', { $ref: '#/$defs/gone' }), having('b', { pattern: '(' })] },
+  )
+  assert.match(warnings.join(), /"a" is left out: its \$ref.*"b" is left out: it has a pattern/)
 })

@@ -62,7 +62,7 @@ test('it listens on loopback, and a taken port gets a plain message', async (t) 
   const { hostname, port } = new URL(server.url)
   assert.equal(hostname, '127.0.0.1')
   assert.equal((await fetch(`${server.url}/healthz`)).status, 200)
-  const second = await runCli(folder, ['serve', '--port', port])
+  const second = await runCli(folder, ['serve', '--port', port, '--data', 'other'])
   assert.deepEqual([second.code, second.stderr], [1, `Port ${port} is taken. Choose another with --port.\n`])
 })
 

@@ -164,9 +164,10 @@ test('the agent may set a timer and say nothing', async (t) => {
 test('a timer brings back its request and results after they have left the context', async (t) => {
   const { provider, api, visit } = await startPagehand(t, { model: { contextTokens: 6_000 } })
   api.answer = () => ({ parcel: 'in Antwerp' })
-  provider.play(call('look'), schedule(later), 'I will.')
+  provider.play(call('look'), 'When?', schedule(later), 'I will.')
   const tab = await visit()
   await tab.say('Watch parcel 77')
+  await tab.say('In an hour')
   for (let count = 0; count < 12; count++) await tab.say('Small talk. '.repeat(200))
   assert.doesNotMatch(provider.last().text, /parcel 77/)
 
@@ -216,4 +217,15 @@ test('an agent without timers is offered none', async (t) => {
   const { tab, provider } = await withTimer(t, soon, { agent: { timers: false } })
   assert.deepEqual(tab.outcomes, ['not-run: unknown-tool'])
   assert.doesNotMatch(provider.last().toolNames.join(), /schedule/)
+})
+
+test('a timer fires during a pause, and Continue comes back after it', async (t) => {
+  const { provider, visit } = await startPagehand(t, { agent: { stepLimit: 1 } })
+  provider.play(schedule(soon), 'The reminder.', 'The rest.')
+  const tab = await visit()
+  await tab.say('Both')
+  await tab.until(() => tab.replies.length === 1 && tab.status === 'paused')
+  await tab.do('resume')
+  await tab.rests()
+  assert.deepEqual([tab.status, tab.replies], ['idle', ['The reminder.', 'The rest.']])
 })

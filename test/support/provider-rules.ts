@@ -19,8 +19,9 @@ export function objectionTo({ messages, tools = [] }) {
 function objectionToTool({ name, parameters }) {
   if (!legalName.test(name)) return `illegal tool name ${name}`
   if (parameters.type !== 'object' || !parameters.properties) return `${name} does not take an object`
-  if (['anyOf', 'oneOf', 'allOf', 'enum', 'not'].some((keyword) => keyword in parameters))
+  if (['$ref', 'anyOf', 'oneOf', 'allOf', 'enum', 'not'].some((keyword) => keyword in parameters))
     return `${name} has alternatives at the top`
+  if (Object.keys(parameters.properties).some((key) => !/^[\w.-]{1,64}$/.test(key))) return `${name} has an illegal key`
   if (!ajv.validateSchema(parameters)) return `${name} has an invalid schema`
   let itemless = false
   JSON.stringify(parameters, (_, node) => {

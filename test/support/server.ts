@@ -5,6 +5,7 @@ import { pino } from 'pino'
 import { capabilitiesOf } from '../../server/capabilities/index.ts'
 import { startServer } from '../../server/cli/server.ts'
 import { sourceKinds } from '../../server/sources/index.ts'
+import { databaseEnv } from './database.ts'
 import { listen } from './loopback.ts'
 import { startProvider } from './provider.ts'
 import { visit } from './visitor.ts'
@@ -24,7 +25,15 @@ export const configFor = (provider, { agent = {}, model = {}, portal = {}, sourc
     },
   },
   sources,
-  portals: { shop: { agent: 'helper', origins: ['https://shop.test'], execution: 'hybrid', ...portal } },
+  portals: {
+    shop: {
+      agent: 'helper',
+      origins: ['https://shop.test'],
+      execution: 'hybrid',
+      limits: { messagesPerMinute: 10_000, creditsPerDay: 1_000_000 },
+      ...portal,
+    },
+  },
 })
 
 /** A shop's API with one tool of each class. It notes every request, and answers with `api.answer`. */
@@ -39,6 +48,7 @@ export async function startShopApi(t) {
     description: `The shop's ${name}`,
     class: toolClass,
     method: 'POST',
+    callsPerHour: 100_000,
     url: `${url}/${name}`,
     parameters: { hour: { type: 'integer' } },
   })
@@ -58,6 +68,7 @@ export async function startShopApi(t) {
 /** A real server in this process, on its own database, with a mock model and the shop's API switched on. */
 export async function startPagehand(t, settings = {}) {
   const [provider, api, folder] = await Promise.all([startProvider(t), startShopApi(t), scratchFolder()])
+  const database = await databaseEnv()
   const logs = []
   const log = pino({}, { write: (line) => logs.push(JSON.parse(line)) })
 
@@ -66,8 +77,8 @@ export async function startPagehand(t, settings = {}) {
     const config = configFor(provider, { ...settings, agent, sources: { shop: api.source, ...settings.sources } })
     return startServer(
       config,
-      { sourceKinds, capabilitiesOf, env, folder },
-      { data: folder, host: '127.0.0.1', port, log },
+      { sourceKinds, capabilitiesOf, env: { ...database, ...env }, folder },
+      { data: folder, host: '127.0.0.1', port, log, trustProxy: settings.trustProxy },
     )
   }
   let server = await start(settings, 0)
@@ -75,7 +86,7 @@ export async function startPagehand(t, settings = {}) {
   const { url } = server
 
   return {
-    ...{ provider, api, folder, logs, url },
+    ...{ provider, api, folder, logs, url, database },
     visit: (options = {}) => visit(t, url, options),
     /** Stops the server, waits for `whileDown`, and starts it again on the same data. */
     async restart(changed = settings, whileDown = undefined) {

@@ -9,6 +9,7 @@ export function clickOn(element: Element) {
   const { x, y, width, height } = element.getBoundingClientRect()
   const mouse = { ...spreading, view, clientX: x + width / 2, clientY: y + height / 2, detail: 1 }
   const pointer = { ...mouse, pointerId: 1, pointerType: 'mouse', isPrimary: true }
+  element.dispatchEvent(new view.PointerEvent('pointermove', pointer))
   element.dispatchEvent(new view.PointerEvent('pointerdown', { ...pointer, buttons: 1, pressure: 0.5 }))
   element.dispatchEvent(new view.MouseEvent('mousedown', { ...mouse, buttons: 1 }))
   element.dispatchEvent(new view.PointerEvent('pointerup', pointer))

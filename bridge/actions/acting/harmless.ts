@@ -80,7 +80,7 @@ export function opensNewTab(link: Element) {
   return !/^(_self|_top|_parent|)$/i.test(target) && !isFrame()
 }
 
-function submits(control: Element) {
+export function submits(control: Element) {
   const button = closest(control, 'button, input') as HTMLButtonElement | undefined
   return !!button?.form && /^(submit|reset|image)$/.test(button.type)
 }

@@ -1,11 +1,11 @@
 /** `click` and `press`: the same deed, but `click` may run unasked, so it takes only what is known to be harmless. */
 import type { Target } from '../../../protocol/actions.ts'
 import { cut } from '../../page/text.ts'
-import type { Action } from '../action.ts'
+import type { Action, Means, Plan } from '../action.ts'
 import { nameOf } from '../page/names.ts'
-import { publicText } from '../page/privacy.ts'
+import { isPrivate, publicText } from '../page/privacy.ts'
 import { isSearchBox } from '../page/roles.ts'
-import { closest, is, rootOf } from '../page/tree.ts'
+import { closest, is, lineage, rootOf } from '../page/tree.ts'
 import { complaintAbout } from '../page/values.ts'
 import { watchChanges } from '../reading/changes.ts'
 import { quoted } from '../reading/wording.ts'
@@ -13,7 +13,7 @@ import { needReachable } from '../targets/reach.ts'
 import { mention } from '../targets/refs.ts'
 import { Subjects } from '../targets/subjects.ts'
 import { clickOn, strike } from './events.ts'
-import { addressOf, doubtAboutClick, opensNewTab } from './harmless.ts'
+import { addressOf, doubtAboutClick, opensNewTab, submits } from './harmless.ts'
 import { settleAfter } from './waiting.ts'
 
 export const click: Action<Target> = (target, means) => {
@@ -25,14 +25,13 @@ export const click: Action<Target> = (target, means) => {
 
 export const press: Action<Target> = (target, means) => operate('Pressed', target, means)
 
-const operate = (verb: string, ...[target, { refs, reader, note }]: Parameters<Action<Target>>) => {
+function operate(verb: string, target: Target, { refs, reader, note }: Means): Plan {
   const control = refs.resolve(target)
   needReachable(control, target)
   if (is(control, 'select')) throw new Error(`${mention(target)} is a list. Choose from it with fill_form.`)
   const link = closest(control, 'a[href]')
   const url = link && addressOf(link)
-  const destination =
-    url && cut(publicText(url.origin === location.origin ? url.href.slice(url.origin.length) : url.href), 200)
+  const destination = url && !isPrivate(control) && cut(publicText(shortened(url)), 200)
 
   async function run(signal: AbortSignal) {
     const done = `${verb} ${mention(target)}.`
@@ -59,6 +58,8 @@ const operate = (verb: string, ...[target, { refs, reader, note }]: Parameters<A
   return { words: [new Subjects().wordsFor(control), destination].filter(Boolean).join('\n'), controls: [control], run }
 }
 
+const shortened = ({ origin, href }: URL) => (origin === location.origin ? href.replace(origin, '') : href)
+
 /** A search box often has no button, and goes by Enter. */
 function search(box: HTMLElement) {
   if (strike(box, 'Enter')) box.closest('form')?.requestSubmit()
@@ -71,12 +72,12 @@ function withRefusedFields(control: Element, act: () => boolean) {
   const listening = new AbortController()
   const noteRefusal = ({ target }: Event) => {
     const field = target as Element
-    const isPrivate = closest(field, '[data-pagehand*=ignore], [data-pagehand*=mask]')
+    const isHidden = lineage(field).some(isPrivate)
     refused.push(
-      isPrivate ? 'A field needs the visitor.' : `${quoted(nameOf(field))}: ${quoted(complaintAbout(field) ?? '')}`,
+      isHidden ? 'A field needs the visitor.' : `${quoted(nameOf(field))}: ${quoted(complaintAbout(field) ?? '')}`,
     )
   }
-  if (control.matches('button, input') && (control as HTMLButtonElement).type !== 'button') {
+  if (submits(control) || isSearchBox(control)) {
     rootOf(control).addEventListener('invalid', noteRefusal, { capture: true, signal: listening.signal })
   }
   const isUnhandled = act()

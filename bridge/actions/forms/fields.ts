@@ -25,7 +25,9 @@ const formats: Record<string, string> = {
 export function fillingOf(field: HTMLElement, value: FieldValue): Filling {
   if (isToggle(field)) return toggle(field, value)
   if (is(field, 'select')) return select(field, [value].flat().map(String))
-  if (roleOf(field) === 'combobox' && !field.hasAttribute('list')) return combobox(field, [value].flat().map(String))
+  // A date picker calls itself a combobox too, and takes a typed date.
+  if (roleOf(field) === 'combobox' && !field.matches('[list], input[aria-haspopup=dialog]:not([readonly])'))
+    return combobox(field, [value].flat().map(String))
   if (!isTextBox(field) && !isEditor(field))
     throw new Error('is not a field that can be filled in. Use click or press.')
   if (isReadOnly(field)) throw new Error('is read-only.')

@@ -4,7 +4,7 @@
  */
 import { cut } from '../../page/text.ts'
 import { hidden, isIgnored, isPrivate, isSecret, publicText } from './privacy.ts'
-import { hasValue, isTextBox } from './roles.ts'
+import { hasValue, isTextBox, isToggle } from './roles.ts'
 import { childrenOf, is, isElement, isText, labelsOf, lineage, referredTo } from './tree.ts'
 
 const longestName = 150
@@ -22,6 +22,8 @@ export const shownText = (element: Element, except = element) =>
   lineage(element).some(isPrivate) ? '' : publicText(content(element, { control: except }))
 
 function fullName(control: Element) {
+  // A masked field keeps its label, so that the visitor can be sent to it.
+  if (isPrivate(control) && !hasValue(control) && !isToggle(control)) return hidden
   const labelled = (labels: Element[]) =>
     labels
       .map((label) => labelText(label, control))
@@ -42,8 +44,7 @@ function fullName(control: Element) {
 
 /** What a control says of itself. A field's content is its value, and never its name. */
 function ownText(control: Element) {
-  if (hasValue(control)) return ''
-  if (isPrivate(control)) return hidden
+  if (hasValue(control) || isPrivate(control) || is(control, 'iframe')) return ''
   return is(control, 'input') ? caption(control) : content(control, { control }).trim()
 }
 
@@ -85,10 +86,16 @@ function embeddedValue(field: Element, naming: Naming) {
 function content(element: Element, naming: Naming) {
   let text = generated(element, '::before')
   for (const child of childrenOf(element)) {
-    if (isText(child)) text += child.data
+    if (isText(child)) text += asDrawn(child.data, element)
     else if (isElement(child) && child !== naming.control) text += childText(child, naming)
   }
   return text + generated(element, '::after')
+}
+
+function asDrawn(text: string, parent: Element) {
+  const transform = text.trim() && getComputedStyle(parent).textTransform
+  if (transform === 'capitalize') return text.replace(/(?<=^|\s)\p{Ll}/gu, (first) => first.toUpperCase())
+  return transform === 'uppercase' ? text.toUpperCase() : transform === 'lowercase' ? text.toLowerCase() : text
 }
 
 function childText(child: Element, naming: Naming) {

@@ -32,6 +32,7 @@ export function roleOf(element: Element): string | undefined {
   if (stated && controlRoles.has(stated)) return stated
   if (is(element, 'a')) return element.hasAttribute('href') ? 'link' : undefined
   if (is(element, 'button') || is(element, 'summary')) return 'button'
+  if (is(element, 'input') && element.type === 'hidden') return undefined
   if (is(element, 'input')) return element.list ? 'combobox' : (inputRoles[element.type] ?? 'textbox')
   if (is(element, 'select')) return element.multiple || element.size > 1 ? 'listbox' : 'combobox'
   if (is(element, 'textarea') || isEditor(element)) return 'textbox'

@@ -1,5 +1,6 @@
 /** What the visitor can see, and where. */
-import { closest, is, isChat, labelsOf, lineage, referredTo } from './tree.ts'
+import { isToggle } from './roles.ts'
+import { closest, documentIn, is, isChat, labelsOf, lineage, referredTo } from './tree.ts'
 
 export const isDrawn = (element: Element) => element.checkVisibility({ visibilityProperty: true })
 
@@ -7,12 +8,16 @@ export const isDrawn = (element: Element) => element.checkVisibility({ visibilit
 export const isWithdrawn = (element: Element) =>
   element.getAttribute('aria-hidden') === 'true' || element.hasAttribute('inert')
 
-/** What the visitor sees of a control. A styled checkbox hides its input, and shows its label. */
+/** What the visitor sees of a control. A styled field shrinks or hides its input, and shows a label or a wrapper. */
 export function faceOf(control: Element) {
-  const { width, height } = control.getBoundingClientRect()
-  return (isDrawn(control) && width > 2 && height > 2) || !is(control, 'input')
-    ? control
-    : (labelsOf(control).find(isDrawn) ?? control)
+  if (!is(control, 'input') || hasSize(control)) return control
+  const wrappers = isDrawn(control) ? lineage(control).slice(1, 4) : []
+  return [...(isToggle(control) ? labelsOf(control) : []), ...wrappers].find(hasSize) ?? control
+}
+
+function hasSize(element: Element) {
+  const { width, height } = element.getBoundingClientRect()
+  return width > 2 && height > 2 && isDrawn(element)
 }
 
 /** Its box in the page's viewport, also from inside a frame. */
@@ -33,9 +38,10 @@ export function elementAt(x: number, y: number, root: Document | ShadowRoot = do
   if (hit?.shadowRoot && hit.shadowRoot !== root && hit.getRootNode() === root) {
     return elementAt(x, y, hit.shadowRoot) ?? hit
   }
-  if (!hit || !is(hit, 'iframe') || !hit.contentDocument) return hit
+  const inner = hit && is(hit, 'iframe') && documentIn(hit)
+  if (!inner) return hit
   const frame = hit.getBoundingClientRect()
-  return elementAt(x - frame.x - hit.clientLeft, y - frame.y - hit.clientTop, hit.contentDocument) ?? hit
+  return elementAt(x - frame.x - hit.clientLeft, y - frame.y - hit.clientTop, inner) ?? hit
 }
 
 /** The topmost modal `<dialog>`. Its backdrop counts as a part of it, so it is found anywhere on the screen. */

@@ -14,8 +14,17 @@ export const is = <Tag extends keyof HTMLElementTagNameMap>(
 export const windowOf = (element: Element) => (element.ownerDocument.defaultView ?? window) as typeof window
 export const rootOf = (element: Element) => element.getRootNode() as Document | ShadowRoot
 
+/** By document. Some editors hide `frameElement` from their frame, and what frames the page itself is not its own. */
+const frames = new WeakMap<Node, Element>()
+
+/** What a same-origin frame holds. */
+export function documentIn(frame: HTMLIFrameElement) {
+  if (frame.contentDocument) frames.set(frame.contentDocument, frame)
+  return frame.contentDocument
+}
+
 export function childrenOf(element: Element): Node[] {
-  if (is(element, 'iframe')) return element.contentDocument?.body ? [element.contentDocument.body] : []
+  if (is(element, 'iframe')) return [documentIn(element)?.body ?? []].flat()
   const slotted = is(element, 'slot') ? element.assignedNodes() : []
   if (slotted.length > 0) return slotted
   const children: Node[] = []
@@ -24,13 +33,11 @@ export function childrenOf(element: Element): Node[] {
   return children
 }
 
-export function parentOf(node: Node): HTMLElement | undefined {
+export function parentOf(node: Node): Element | undefined {
   const parent = (node as Element).assignedSlot ?? node.parentNode
   if (!parent) return undefined
   if (isElement(parent)) return parent
-  // The page itself may be framed, and what lies around it is not its own.
-  if (parent === document) return undefined
-  return ((parent as ShadowRoot).host ?? (parent as Document).defaultView?.frameElement ?? undefined) as HTMLElement
+  return parent.nodeType === Node.DOCUMENT_NODE ? frames.get(parent) : (parent as ShadowRoot).host
 }
 
 /** The element and all that holds it, innermost first. */
@@ -47,7 +54,7 @@ export const holds = (outer: Element, inner: Element) => lineage(inner).includes
 export function findAll(selector: string, root: ParentNode = document): HTMLElement[] {
   const found = [...root.querySelectorAll<HTMLElement>(selector)]
   for (const element of root.querySelectorAll('*')) {
-    const inner = is(element, 'iframe') ? element.contentDocument : element.shadowRoot
+    const inner = is(element, 'iframe') ? documentIn(element) : element.shadowRoot
     if (inner && !isChat(element)) found.push(...findAll(selector, inner))
   }
   return found
@@ -61,12 +68,14 @@ export function referredTo(element: Element, attribute: string) {
   return ids.flatMap((id) => rootOf(element).getElementById(id) ?? [])
 }
 
+/** Not by `labels`, which goes through the whole document: a long table of buttons cannot afford that. */
 export function labelsOf(element: Element): HTMLLabelElement[] {
-  // `labels` searches the whole document, which a long table of buttons cannot afford.
   if (!/^(input|select|textarea|button)$/.test(element.localName)) return []
-  const around = element.closest('label')
-  const named = element.id ? rootOf(element).querySelectorAll(`label[for="${CSS.escape(element.id)}"]`) : []
-  return [...new Set([around, ...named] as (HTMLLabelElement | null)[])].filter(
-    (label): label is HTMLLabelElement => label?.control === element,
-  )
+  const labels = new Set<HTMLLabelElement>()
+  for (let label = element.closest('label'); label; label = label.parentElement?.closest('label') ?? null)
+    labels.add(label)
+  if (element.id) {
+    for (const label of rootOf(element).querySelectorAll('label')) if (label.htmlFor === element.id) labels.add(label)
+  }
+  return [...labels].filter((label) => label.control === element)
 }

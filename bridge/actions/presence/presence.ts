@@ -1,8 +1,9 @@
 /** What the visitor sees of the agent in the page, and how the chat keeps out of its way. */
 import type { Acting } from '../../../protocol/link.ts'
 import type { Shell } from '../../shell.ts'
-import { boxOf, faceOf } from '../page/sight.ts'
+import { faceOf } from '../page/sight.ts'
 import { createLift } from './lift.ts'
+import { makeWay, stepBack } from './make-way.ts'
 import css from './presence.css?inline'
 import { drawRings } from './rings.ts'
 
@@ -35,7 +36,7 @@ export function createPresence(shell: Shell, signal: AbortSignal) {
     const isPresent = (acting || !!erase) && !signal.aborted
     overlay.classList.toggle('acting', acting)
     stage.classList.toggle('docked', isPresent)
-    if (!isPresent) stage.classList.remove('aside')
+    if (!isPresent) stepBack(stage)
     if (acting && !working) lift.raiseIfNeeded()
     else lift.lower()
     // Shown anew, to lie above any dialog that has opened since.
@@ -50,31 +51,13 @@ export function createPresence(shell: Shell, signal: AbortSignal) {
     const own = drawRings(overlay, controls, chat)
     erase = own
     render()
-    uncover(faceOf(controls[0]))
+    makeWay(faceOf(controls[0]), stage, chat())
     return () => {
       if (erase !== own) return
       own()
       erase = undefined
       render()
     }
-  }
-
-  /** Scrolls a control out from under the chat, or else moves the chat. */
-  function uncover(control: Element) {
-    const isUnderChat = () => {
-      const panel = chat()?.getBoundingClientRect()
-      const { x, y, width, height } = boxOf(control)
-      const [across, down] = [x + width / 2, y + height / 2]
-      return !!panel && across > panel.left && across < panel.right && down > panel.top - 16 && down < panel.bottom + 16
-    }
-    if (!isUnderChat()) return
-    stage.classList.remove('aside')
-    const panel = chat()?.getBoundingClientRect()
-    if (panel && panel.width >= innerWidth - 20) {
-      control.scrollIntoView({ block: 'center', behavior: 'instant' })
-      scrollBy({ top: boxOf(control).y - panel.top / 2, behavior: 'instant' })
-    }
-    stage.classList.toggle('aside', isUnderChat())
   }
 
   stop.addEventListener('click', () => answer(true))

@@ -18,6 +18,7 @@ const plainTypes = /^(text|search|number|range|checkbox|radio|button|submit|imag
 
 export function controlOf(element: Element, role: string): Control {
   const name = nameOf(element)
+  if (isPrivate(element) && !hasValue(element)) return { element, name, text: `${role} ${quoted(name)} secret` }
   const facts = [role, quoted(name), ...(hasValue(element) ? fieldFacts(element) : pressFacts(element, name))]
   return { element, name, text: [...facts, ...stateOf(element)].filter(Boolean).join(' ') }
 }
@@ -37,7 +38,7 @@ function choicesOf(select: HTMLSelectElement) {
 
 function pressFacts(control: Element, name: string) {
   // A label can stand in for the text on a button, which the visitor knows it by.
-  const shown = control.hasAttribute('aria-label') && !isPrivate(control) ? shownText(control) : ''
+  const shown = control.hasAttribute('aria-label') ? shownText(control) : ''
   const isNews = /[\p{L}\d]/u.test(shown) && !name.toLowerCase().includes(shown.toLowerCase())
   const isForeign = is(control, 'a') && control.host && control.host !== location.host
   return [
@@ -49,7 +50,6 @@ function pressFacts(control: Element, name: string) {
 
 /** A control with no name is mostly an icon, whose class says what it shows. */
 function hintAt(control: Element) {
-  if (isPrivate(control)) return undefined
   const icon = control.querySelector('i, svg, [class*=icon]')
   const hint =
     icon &&

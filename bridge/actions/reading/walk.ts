@@ -83,7 +83,8 @@ export function walk({ roots, from, narrow }: Route, take: (line: Line) => boole
 
   function visitControl(element: Element, role: string, setting: Setting) {
     const control = controlOf(element, role)
-    if (!way) out.part(control, element)
+    // With no name and no icon, it is a part of some other control.
+    if (!way && control.text !== 'clickable ""') out.part(control, element)
     if (isPrivate(element) || is(element, 'select') || is(element, 'textarea')) return
     const isCut = !hasValue(element) && control.name.endsWith('…')
     if (isCut || (element.firstElementChild && element.querySelector(controlSelector))) {
@@ -122,7 +123,10 @@ export function walk({ roots, from, narrow }: Route, take: (line: Line) => boole
     visitChildren(label, { ...setting, told: setting.told || isName, pointer: true })
   }
 
-  visitAll(roots.length > 0 ? roots : [document.body], {})
+  for (const root of roots.length > 0 ? roots : [document.body]) {
+    // A dialog may stand in a private region.
+    if (!lineage(root).slice(1).some(isPrivate)) visitAll([root], {})
+  }
   out.end()
 }
 

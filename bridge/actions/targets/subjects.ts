@@ -61,7 +61,7 @@ export class Subjects {
       if (!heading) continue
       const comesFirst =
         holds(heading, control) || heading.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_FOLLOWING
-      return comesFirst && !lineage(heading).some(isPrivate) ? heading : undefined
+      return comesFirst && heading.checkVisibility() && !lineage(heading).some(isPrivate) ? heading : undefined
     }
   }
 

@@ -88,7 +88,21 @@ describe('a marked region', () => {
     expect(page.said.join()).not.to.include('hunter')
   })
 
+  it('hides the name, the state and the address of a control that is itself masked', async () => {
+    const page = await openPage(`<a data-pagehand="mask" href="https://hunter2.test/" aria-label="hunter2">x</a>
+      <label><input data-pagehand="mask" type="checkbox" checked> Smoker</label>`)
+    expect(page.outline).to.equal('page "Shop"\n[1] link "(hidden)" secret\n[2] checkbox "Smoker" secret')
+    await page.inspect('press', page.target('(hidden)'))
+    expect(page.said.join()).not.to.include('hunter')
+  })
+
   for (const mark of ['mask', 'ignore']) {
+    it(`covers a modal dialog that stands under "${mark}"`, async () => {
+      const page = await openPage(`<div data-pagehand="${mark}"><dialog>hunter2</dialog></div>`)
+      page.$('dialog').showModal()
+      expect(await page.read()).not.to.include('hunter')
+    })
+
     it(`takes away a ref that was given before "${mark}" was set`, async () => {
       const page = await openPage('<div><input aria-label="Note"></div>')
       page.$('div').dataset.pagehand = mark

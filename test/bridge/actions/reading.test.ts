@@ -122,6 +122,12 @@ describe('read_page', () => {
     expect(page.$('iframe').contentDocument.querySelector('input').value).to.equal('Ring twice')
   })
 
+  it('names a field by any label around it, and a button in the case that is drawn', async () => {
+    const { outline } = await openPage(`<label>Push <label><input type="checkbox"></label></label>
+      <button style="text-transform: uppercase">Sort</button>`)
+    expect(targetsIn(outline).map(({ name }) => name)).to.eql(['Push', 'SORT'])
+  })
+
   it('keeps to a modal dialog, but not to a banner that only calls itself one', async () => {
     const page = await openPage(`<button>Behind</button><dialog aria-label="Sure?"><button>Yes</button></dialog>
       <div role="dialog" aria-modal="true" style="position: fixed; bottom: 0"><button>Cookies</button></div>`)

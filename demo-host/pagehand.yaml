@@ -21,6 +21,8 @@ agents:
     tools:
       - source: stock
         startOn: true
+      - source: parcels
+        startOn: true
       - source: workshop # starts off, until find_tools or the visitor switches it on
 
 sources:
@@ -37,6 +39,19 @@ sources:
         url: http://127.0.0.1:${SHOP_PORT}/api/stock
         parameters:
           query: { type: string, description: Words from the product's name; leave out for everything }
+  parcels:
+    type: api
+    title: Parcels
+    access: identified
+    auth: { type: bearer, token: "${PARCEL_TOKEN}" }
+    tools:
+      track_parcel:
+        title: Track a parcel
+        description: Says where the parcel of one of this customer's shipped orders is
+        url: http://127.0.0.1:${SHOP_PORT}/carrier/customers/{{visitor.id}}/parcels/{{order}}
+        parameters:
+          order: { type: string, required: true, description: The order number }
+        responsePath: parcel
   workshop:
     type: api
     title: Workshop
@@ -63,7 +78,17 @@ portals:
     agent: shop
     title: ${CHAT_TITLE}
     accent: "#17695a"
+    greeting: # one text, or one for each language
+      default: I can look up your orders, move a delivery or book the workshop. I ask before I change anything.
+      es: Puedo consultar tus pedidos, cambiar una entrega o reservar el taller. Pregunto antes de cambiar nada.
+    prompts: # in English only, which is all that the scripted stand-in knows
+      - Where is this order?
+      - Move the delivery to Friday evening
+      - Remind me in 20 seconds
     origins:
       - http://127.0.0.1:${SHOP_PORT}
       - http://localhost:${SHOP_PORT}
     execution: hybrid
+    identity:
+      secret: ${IDENTITY_SECRET}
+    websiteActions: true

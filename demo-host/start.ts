@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { createServer } from 'node:http'
 import { join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -19,7 +20,8 @@ async function runDemo() {
   const model = realModel ?? { provider: 'openai-compatible', name: 'scripted', baseUrl: `${address}/stand-in/v1` }
 
   const assistant = { model: realModel?.name, prompts }
-  const app = portal({ store: openStore(data), assistant, pagehandPort: pagehandPort.number })
+  const secrets = { identity: randomUUID(), parcelToken: randomUUID() }
+  const app = portal({ store: openStore(data), assistant, secrets, pagehandPort: pagehandPort.number })
   if (!realModel) app.route('/stand-in/v1', standIn())
 
   const interrupted = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve))
@@ -34,6 +36,8 @@ async function runDemo() {
       data,
       env: {
         SHOP_PORT: `${port.number}`,
+        IDENTITY_SECRET: secrets.identity,
+        PARCEL_TOKEN: secrets.parcelToken,
         CHAT_TITLE: realModel ? 'Shop assistant' : 'Shop assistant (scripted)',
         MODEL_PROVIDER: model.provider,
         MODEL_NAME: model.name,

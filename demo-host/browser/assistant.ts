@@ -11,6 +11,9 @@ const oneOrder = { type: 'object', properties: { id }, required: ['id'] }
 // Until the script tag has loaded, this is a list of the functions that wait for it.
 window.pagehand ||= []
 window.pagehand.push((pagehand: Pagehand) => {
+  // The portal's backend says who is signed in. The function is asked again when its token expires.
+  pagehand.identify(async () => (await fetch('/chat-token')).text())
+
   // The model learns what "this order" means.
   pagehand.setContext({ openOrder: document.body.dataset.order || null })
 

@@ -15,15 +15,17 @@ import { orderPage } from './pages/order.ts'
 import { ordersPage } from './pages/orders.ts'
 import { problemPage } from './pages/problem.ts'
 import { workshopPage } from './pages/workshop.ts'
+import { type Secrets, signedIn } from './signed-in.ts'
 
 export interface PortalOptions {
   store: Store
   assistant: Assistant
   pagehandPort: number
+  secrets: Secrets
 }
 
 /** The customer portal: server-rendered pages and forms that work without any script. */
-export function portal({ store, assistant, pagehandPort }: PortalOptions) {
+export function portal({ store, assistant, pagehandPort, secrets }: PortalOptions) {
   // By the name that the visitor used, so that the browser treats the chat's storage as the site's own.
   const pagehandOrigin = (c: Context) =>
     `http://${new URL(c.req.url).hostname === 'localhost' ? 'localhost' : '127.0.0.1'}:${pagehandPort}`
@@ -39,6 +41,7 @@ export function portal({ store, assistant, pagehandPort }: PortalOptions) {
   return new Hono()
     .use(csrf())
     .route('/api', api(store))
+    .route('/', signedIn(store, secrets))
     .route('/', assets)
     .get('/', (c) => c.redirect('/orders'))
     .get('/orders', (c) => show(c, ordersPage(store.read())))

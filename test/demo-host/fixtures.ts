@@ -17,7 +17,12 @@ export function tempFolder(t) {
 /** The portal and the stand-in on a free port. Unless told otherwise, it is Monday 1 March 2027 there. */
 export async function openShop(t, { folder = tempFolder(t), now = '2027-03-01T10:00:00Z', model } = {}) {
   const store = openStore(folder, () => new Date(now))
-  const app = portal({ store, assistant: { model, prompts }, pagehandPort: 4101 })
+  const app = portal({
+    store,
+    assistant: { model, prompts },
+    pagehandPort: 4101,
+    secrets: { identity: 'i'.repeat(32), parcelToken: 'parcel-token' },
+  })
   app.route('/stand-in/v1', standIn({ pauseMs: 0 }))
   const server = serve({ fetch: app.fetch, hostname: '127.0.0.1', port: 0 })
   await once(server, 'listening')

@@ -7,7 +7,7 @@ import { scratchFolder } from '../support/server.ts'
 import { until } from '../support/wait.ts'
 import { chatIn, openBrowser } from './support.ts'
 
-test('in the demo: ask, approve, decline, and a reminder that outlives a restart', async (t) => {
+test('in the demo: ask, track a parcel, approve, decline, and a reminder that outlives a restart', async (t) => {
   const env = { PORT: await freePort(), PAGEHAND_PORT: await freePort(), DEMO_DATA: scratchFolder() }
   async function start() {
     const demo = await startCli(t, root, [], { cli: join(root, 'demo-host/start.ts'), env })
@@ -21,6 +21,9 @@ test('in the demo: ask, approve, decline, and a reminder that outlives a restart
 
   await chat.say('Where is this order?')
   await chat.sees(/Towpath 8 city bike/)
+
+  await chat.say('Track my parcel')
+  await chat.sees('SQ1038NL')
 
   await chat.say('Move the delivery to Friday evening')
   await chat.press('Approve')

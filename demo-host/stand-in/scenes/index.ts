@@ -1,8 +1,15 @@
 import { orderScenes } from './orders.ts'
+import { parcelScenes } from './parcels.ts'
 import { reminderScenes } from './reminders.ts'
 import { shopScenes } from './shop.ts'
+import { websiteScenes } from './website.ts'
 
-const topics = { Orders: orderScenes, Shop: shopScenes, Reminders: reminderScenes }
+const topics = {
+  Orders: orderScenes,
+  'This site': websiteScenes,
+  Shop: [...shopScenes, ...parcelScenes],
+  Reminders: reminderScenes,
+}
 
 /** Where several scenes hear a message, the last one plays: list the general before the particular. */
 export const scenes = Object.values(topics).flat()

@@ -150,3 +150,16 @@ test("a run whose variable has gone goes on under the present configuration, wit
   assert.deepEqual([tab.replies, provider.last().model], [['Done.'], 'another'])
   assert.match(provider.last().messages.at(-1).tool_call_id, /^[a-z\d]{9}$/)
 })
+
+test('a retry waits as long as Retry-After says', async (t) => {
+  const { provider, visit } = await startPagehand(t)
+  const times = []
+  const busy = ({ response }) => {
+    times.push(performance.now())
+    response.writeHead(429, { 'retry-after': '3' }).end('{}')
+  }
+  provider.play(busy, () => `${times.push(performance.now())} tries`)
+  const tab = await visit()
+  await tab.say('Hi')
+  assert.deepEqual([tab.replies, times[1] - times[0] > 2_900], [['2 tries'], true])
+})

@@ -33,6 +33,8 @@ export async function startCli(t, cwd, args, { env = {}, cli = builtCli } = {}) 
   const exited = once(child, 'exit')
   const server = {
     output: '',
+    pid: child.pid,
+    signal: (signal) => child.kill(signal),
     async stop(signal = 'SIGTERM') {
       child.kill(signal)
       return (await exited)[0]

@@ -5,13 +5,12 @@ import { until } from './wait.ts'
 
 /** One tab of one visitor, speaking to the server as the widget does. */
 export async function visit(t, url, { token = randomUUID(), portal = 'shop', id = undefined, headers = {} } = {}) {
-  const base = `${url}/api/portals/${portal}/chats`
   let following = new AbortController()
   t.after(() => following.abort())
 
-  const request = (path, body = undefined, signal = undefined) =>
-    fetch(base + path, {
-      method: body === undefined ? 'GET' : 'POST',
+  const request = (path, body = undefined, signal = undefined, method = body === undefined ? 'GET' : 'POST') =>
+    fetch(`${url}/api/portals/${portal}/chats${path}`, {
+      method,
       headers: { authorization: `Bearer ${token}`, connection: 'close', ...headers },
       body: typeof body === 'string' ? body : JSON.stringify(body),
       signal,

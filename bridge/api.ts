@@ -1,5 +1,6 @@
 /** The types that a site sees. They resolve without any other package. */
 import type { Call, JsonObject } from '../protocol/chat.ts'
+import type { Texts } from '../protocol/texts/launcher.ts'
 
 export interface Pagehand {
   /**
@@ -71,14 +72,7 @@ export interface PagehandOptions extends Partial<Texts> {
   debug?: boolean
 }
 
-/** All that a visitor reads outside the frame. */
-export interface Texts {
-  openText: string
-  frameText: string
-  /** `{count}` stands for the number. */
-  unreadText: string
-  unavailableText: string
-}
+export type { Texts }
 
 /** WebMCP's definition, with `class` and `describe` added. */
 export interface ToolDefinition<Input = JsonObject> {

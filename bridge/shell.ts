@@ -26,6 +26,8 @@ export interface Shell {
   defineTool(definition: ToolDefinition<unknown>): Tool
   emit<Type extends keyof PagehandEvents>(type: Type, detail?: PagehandEvents[Type]): void
   setUnread(count: number): void
+  /** Texts for whatever the site's options leave open. They are kept for the next page in this language. */
+  setTexts?(texts: Texts): void
   /** The frame has given up and removed itself. The next sign of interest mounts a new one. */
   fail(error: Error): void
 }

@@ -4,23 +4,24 @@ import './ui/theme.css'
 import './app.css'
 import { Announcer } from './chat/announcer.tsx'
 import { Composer } from './chat/composer.tsx'
+import { Header } from './chat/header.tsx'
 import { Notices } from './chat/notices.tsx'
 import { Transcript } from './chat/transcript.tsx'
-import { t } from './locales/text.ts'
-import type { Session } from './state/session.ts'
+import type { Visitor } from './state/visitor.ts'
 import { isComposing } from './ui/focus.ts'
-import { IconButton } from './ui/icon.tsx'
 import { Lazy, lazy } from './ui/lazy.tsx'
-import { Sheet } from './ui/sheet.tsx'
+import { Sheet, type SheetName } from './ui/sheet.tsx'
 
+const chatList = lazy(async () => (await import('./chats/list.tsx')).ChatList, 'calls', 'controls')
 const sheets = {
-  tools: lazy(async () => (await import('./tools/panel.tsx')).ToolsPanel),
-  timers: lazy(async () => (await import('./timers/list.tsx')).TimerList),
+  tools: lazy(async () => (await import('./tools/panel.tsx')).ToolsPanel, 'calls', 'controls'),
+  timers: lazy(async () => (await import('./timers/list.tsx')).TimerList, 'controls'),
 }
 
-export function App({ session }: { session: Session }) {
-  const sheet = useSignal<keyof typeof sheets>()
-  const show = (name?: keyof typeof sheets) => () => {
+export function App({ visitor }: { visitor: Visitor }) {
+  const session = visitor.session.value
+  const sheet = useSignal<SheetName>()
+  const show = (name?: SheetName) => {
     sheet.value = name
   }
 
@@ -38,40 +39,24 @@ export function App({ session }: { session: Session }) {
   return (
     <>
       <main class="app" inert={Boolean(name)}>
-        <header class="bar">
-          <h1 dir="auto">{session.portal.title ?? t('chat.title')}</h1>
-          <TimersButton session={session} onClick={show('timers')} />
-          {session.close && <IconButton icon="close" label={t('chat.close')} onClick={session.close} />}
-        </header>
-        <Transcript session={session} covered={Boolean(name)} />
+        <Header visitor={visitor} onSheet={show} />
+        <Transcript key={session} session={session} covered={Boolean(name)} />
         <footer class="dock">
           {!name && <Notices session={session} />}
-          <Composer session={session} onTools={show('tools')} />
+          <Composer session={session} onTools={() => show('tools')} />
         </footer>
       </main>
       {name && (
-        <Sheet name={name} onBack={show()} onClose={session.close}>
-          <Lazy component={sheets[name]} props={{ session }} />
+        <Sheet name={name} onBack={() => show()} onClose={session.close}>
+          {name === 'chats' ? (
+            <Lazy component={chatList} props={{ visitor, onChosen: () => show() }} />
+          ) : (
+            <Lazy key={session} component={sheets[name]} props={{ session }} />
+          )}
           <Notices session={session} inSheet />
         </Sheet>
       )}
       <Announcer chat={session.chat} />
     </>
-  )
-}
-
-function TimersButton({ session, onClick }: { session: Session; onClick(): void }) {
-  const count = session.chat.head.value?.timers.length ?? 0
-  if (!session.portal.timers && count === 0) return null
-  return (
-    <IconButton
-      id="timers"
-      icon="clock"
-      label={t('timers.title')}
-      aria-description={count > 0 ? t('timers.pending', { count }) : undefined}
-      onClick={onClick}
-    >
-      {count > 0 && <span class="badge">{count}</span>}
-    </IconButton>
   )
 }

@@ -6,16 +6,16 @@ import { trackIdentity } from './connection/identity.ts'
 import { randomId } from './connection/ids.ts'
 import { openStorage } from './connection/storage.ts'
 import { connect } from './link/handshake.ts'
-import { setLanguage } from './locales/text.ts'
+import { setLanguage, t } from './locales/text.ts'
 import { imageOrigins } from './markdown/addresses.ts'
-import { type Session, startSession } from './state/session.ts'
+import { startVisitor, type Visitor } from './state/visitor.ts'
 import { focusChat } from './ui/focus.ts'
 
 const portal: PortalView = JSON.parse(document.getElementById('portal')?.textContent ?? '')
 const open = signal(false)
 for (const origin of portal.imageOrigins) imageOrigins.add(origin)
 
-// The bridge may call as soon as the port is open, so each method waits for the session.
+// The bridge may call as soon as the port is open, so each method waits for the visitor.
 const linked = connect(portal.origins, {
   async setOpen(value, focus) {
     await current
@@ -23,18 +23,18 @@ const linked = connect(portal.origins, {
     if (value && focus) focusChat()
   },
   async send(text) {
-    const { outbox } = await current
-    outbox.send(text)
+    const { session } = await current
+    session.value.outbox.send(text)
   },
   async pageChanged() {
-    const { commands } = await current
-    commands.pageChanged()
+    const { session } = await current
+    session.value.commands.pageChanged()
   },
   async identityChanged() {
-    const [{ identity }, session] = await Promise.all([hosted, current])
+    const [{ identity }, visitor] = await Promise.all([hosted, current])
     await identity.trust()
     await identity.renew()
-    if (identity.subject !== session.subject) await restart()
+    if (identity.subject !== visitor.subject) await restart()
   },
   async reset() {
     await restart((await hosted).browser.forget)
@@ -45,7 +45,15 @@ const hosted = linked.then(async ({ bridge }) => {
   const host = await bridge.host()
   const accent = [host.color, portal.accent].find((color) => color && CSS.supports('color', color))
   if (accent) document.documentElement.style.setProperty('--accent', accent)
-  setLanguage(host.language)
+  const spoken = setLanguage(host.language, portal).then(() => {
+    void bridge.label({
+      openText: t('launcher.open'),
+      frameText: t('launcher.frame'),
+      unreadText: t('launcher.unread'),
+      unavailableText: t('launcher.unavailable'),
+    })
+    document.title = t('launcher.frame')
+  })
   open.value = host.open
   const identity = trackIdentity(bridge.identity)
   const browser = openStorage(portal.key, bridge)
@@ -53,23 +61,25 @@ const hosted = linked.then(async ({ bridge }) => {
     identity.revoke()
     void restart()
   })
-  return { bridge, host, identity, browser }
+  return { bridge, host, identity, browser, spoken }
 })
 
 let current = start()
 
-async function start(): Promise<Session> {
-  const { browser, ...link } = await hosted
+async function start(): Promise<Visitor> {
+  const { browser, spoken, ...link } = await hosted
   const [token] = await Promise.all([browser.token(randomId()), link.identity.renew()])
   const storage = await browser.of(link.identity.subject)
-  const session = await startSession({ ...link, portal, token, storage, open, onGone: () => void restart() })
-  render(<App key={session} session={session} />, document.body)
-  return session
+  const visitor = await startVisitor({ ...link, portal, token, storage, open, onChanged: () => void restart() })
+  // The texts have been loading beside the chat. Without them, the controls still work.
+  await spoken.catch(reportError)
+  render(<App visitor={visitor} />, document.body)
+  return visitor
 }
 
 function restart(meanwhile?: () => Promise<void>) {
-  current = current.then(async (session) => {
-    session.end()
+  current = current.then(async (visitor) => {
+    visitor.end()
     render(null, document.body)
     await meanwhile?.()
     return start()

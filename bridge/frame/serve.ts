@@ -43,14 +43,21 @@ export function serve(shell: Shell, changes: EventTarget, signal: AbortSignal) {
       // An identified visitor's count is fetched again on the next page, where someone else may be signed in.
       const isPrivate = !!shell.identity
       local.set('unread', !isPrivate && unread)
-      local.set('active', active || (isPrivate && unread > 0))
+      local.set(isPrivate ? 'activeIdentified' : 'active', active || (isPrivate && unread > 0))
+      // The anonymous chat, if there was one, has gone along.
+      if (isPrivate) local.set('active')
+    },
+    label(texts) {
+      shell.setTexts?.(texts)
+      const frame = shell.stage.querySelector('iframe')
+      if (frame) frame.title = shell.texts.frameText
     },
     notify: (call) => shell.emit('call', call),
     warn: (message) => console.warn(`Pagehand: ${message}`),
     async identity() {
       const { identity } = shell
       try {
-        const token = typeof identity === 'function' ? await identity() : identity
+        const token = typeof identity === 'function' ? await Promise.race([identity(), tooLate()]) : identity
         // What cannot stand in a header would look like a network fault. The server says what is wrong with the rest.
         return token
           ? String(token)
@@ -74,11 +81,15 @@ export function serve(shell: Shell, changes: EventTarget, signal: AbortSignal) {
     kept = {}
     local.set('kept')
     local.set('active')
+    local.set('activeIdentified')
     await forgetCalls()
   }
 
   return { api, changed, forget }
 }
+
+const tooLate = () =>
+  new Promise<never>((_, reject) => setTimeout(reject, 5_000, new Error('It gave no answer in 5 s.')))
 
 /** `crypto.randomUUID` is missing on plain HTTP. */
 const randomId = () => crypto.getRandomValues(new Uint32Array(4)).join('-')

@@ -36,6 +36,7 @@ export function createLauncher(options: PagehandOptions, texts: Texts, signal: A
     stage,
     button,
     showUnread(count: number) {
+      button.ariaLabel = texts.openText
       badge.textContent = count ? `${count}` : ''
       button.ariaDescription = count ? texts.unreadText.replace('{count}', `${count}`) : null
     },

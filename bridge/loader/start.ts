@@ -4,7 +4,7 @@ import type { Frame, FrameModule, Shell, Tool } from '../shell.ts'
 import { copyJson, defineTool, need, needText } from './checks.ts'
 import { createLauncher } from './launcher.ts'
 import { holdTab, openStore } from './storage.ts'
-import { chooseTexts } from './texts.ts'
+import { chooseTexts, textsKey } from './texts.ts'
 
 /** All that runs until the visitor shows interest: the launcher, and an API that holds what the site declares. */
 export function start(options: PagehandOptions): Pagehand {
@@ -17,10 +17,10 @@ export function start(options: PagehandOptions): Pagehand {
   const { signal } = lifetime
   const events = new EventTarget()
   const tools = new Map<string, Tool>()
-  const texts = chooseTexts(options)
-  const launcher = createLauncher(options, texts, signal)
   const session = openStore('sessionStorage', `pagehand:${server}/${portal}:`)
   const local = openStore('localStorage', `pagehand:${server}/${portal}:`)
+  const texts = chooseTexts(options, local.get(textsKey(options)))
+  const launcher = createLauncher(options, texts, signal)
   let frame: Promise<Frame | undefined> | undefined
   let failures = 0
   let unread = 0
@@ -86,6 +86,7 @@ export function start(options: PagehandOptions): Pagehand {
       need(token && ['string', 'function'].includes(typeof token), 'a token', 'a JWT, or a function that gives one')
       shell.identity = token
       void frame?.then((loaded) => loaded?.identityChanged())
+      if (local.get('activeIdentified')) void load()
     },
     async reset() {
       shell.identity = undefined
@@ -133,6 +134,11 @@ export function start(options: PagehandOptions): Pagehand {
       local.set('unread', count)
       launcher.showUnread(count)
       shell.emit('unread', count)
+    },
+    setTexts(given) {
+      local.set(textsKey(options), given)
+      Object.assign(texts, chooseTexts(options, given))
+      launcher.showUnread(unread)
     },
     fail(error) {
       if (shell.open) launcher.showUnavailable()

@@ -43,6 +43,49 @@ describe('the chat', () => {
     expect(widget.server.sent('send')).to.have.length(1)
   })
 
+  it('greets, and sends a suggested prompt', async () => {
+    const widget = await mount(({ portal }) => {
+      Object.assign(portal, { greeting: { default: 'Ask **us**.' }, prompts: { default: ['Opening hours?'] } })
+    })
+    await widget.shows('Ask us.')
+    await widget.click('Opening hours?')
+    expect(await widget.command('send')).to.eql({ text: 'Opening hours?' })
+    await until(() => !widget.text().includes('Ask us.'))
+    expect(widget.document.activeElement.ariaLabel).to.equal('Message')
+  })
+
+  it('offers to retry only the last reply, and none that follows a change', async () => {
+    const widget = await mount(({ server }) => {
+      server.add({ kind: 'message', text: 'Hi', command: 'a' })
+      server.add(reply('Hello.'))
+      server.add({ kind: 'message', text: 'Look', command: 'b' })
+      server.addCall({ state: 'done', class: 'read' })
+      server.add(reply('Looked.'))
+    })
+    await widget.click('Retry reply')
+    expect(await widget.command('retry')).to.eql({ entry: 5 })
+    widget.server.update(4, { class: 'write' })
+    await until(() => !widget.has('button', 'Retry reply'))
+    expect(widget.all('button', 'Copy reply')).to.have.length(2)
+  })
+
+  it('gives the composer the direction of its draft', async () => {
+    const widget = await mount()
+    expect((await widget.fill('Message', 'أين طلبي A-1042؟')).matches(':dir(rtl)')).to.equal(true)
+    expect((await widget.fill('Message', 'Where is it?')).matches(':dir(rtl)')).to.equal(false)
+  })
+
+  it('announces a failure once', async () => {
+    const widget = await mount()
+    const failed = { activity: { status: 'failed', failure: 'timeout' } }
+    widget.server.set(failed)
+    const alert = await widget.find('alert')
+    widget.server.set(failed)
+    await sleep(100)
+    expect(widget.all('alert')).to.eql([alert])
+    expect(alert.textContent).to.include('took too long')
+  })
+
   it('gives each message its own direction', async () => {
     const widget = await mount(({ server }) => {
       server.add({ kind: 'message', text: 'أين طلبي A-1042؟', command: 'c' })

@@ -3,7 +3,7 @@ import { HttpResponse } from 'msw'
 import { eventReader } from '../../widget/connection/sse.ts'
 import { refusal } from './support/server.ts'
 import { sleep, until } from './support/wait.ts'
-import { mount } from './support/widget.ts'
+import { mount, Widget } from './support/widget.ts'
 
 const writing = { kind: 'reply', state: 'writing', text: '' }
 
@@ -63,7 +63,36 @@ describe('the connection', () => {
     await widget.say('Dear shop')
     await widget.shows('Wait a moment')
     expect((await widget.find('textbox', 'Message')).value).to.equal('Dear shop')
-    expect((await widget.find('log')).textContent).to.equal('')
+    expect((await widget.find('log')).textContent).not.to.include('Dear shop')
+  })
+
+  it('gives several refused messages back in order, ahead of the draft, and keeps them through a reload', async () => {
+    const widget = await mount()
+    const answer = Promise.withResolvers()
+    widget.server.answers.send = () => answer.promise.then(() => refusal('daily-limit'))
+    await widget.say('One')
+    await widget.say('Two')
+    const field = await widget.fill('Message', 'Thr')
+    answer.resolve()
+    await until(() => field.value === 'One\n\nTwo\n\nThr')
+    await widget.shows('try again tomorrow')
+    await sleep(200)
+    await widget.load()
+    expect((await widget.find('textbox', 'Message')).value).to.equal('One\n\nTwo\n\nThr')
+    expect(widget.server.sent('send')).to.have.length(2)
+  })
+
+  it('says so when a limit holds the chat itself back, and sends what was written once it has passed', async () => {
+    const widget = new Widget()
+    widget.server.delay = refusal('too-many')
+    await widget.embed()
+    await widget.say('Early')
+    await widget.fill('Message', 'And a draft')
+    await widget.shows('Wait a moment')
+    expect(widget.text()).not.to.include('Reconnecting')
+    widget.server.delay = undefined
+    expect(await widget.command('send')).to.eql({ text: 'Early' })
+    expect((await widget.find('textbox', 'Message')).value).to.equal('And a draft')
   })
 
   it('goes on with a reply after a broken stream and after a reload, with no gap or repeat', async () => {

@@ -56,7 +56,10 @@ describe('the link to the page', () => {
     expect(await widget.command('result')).to.eql({ call, outcome: { status: 'done', result: '1' } })
 
     const key = `chat-0001:${call}`
-    expect(widget.told('inspect')[1]).to.eql([{ key, name: 'shop.move', input: { to: '15:00' } }])
+    expect(widget.told('inspect').slice(1)).to.eql([
+      [{ key, name: 'shop.move', input: { to: '16:00' } }],
+      [{ key, name: 'shop.move', input: { to: '15:00' } }],
+    ])
     expect(widget.told('run')).to.eql([
       [
         { key, name: 'shop.move', input: { to: '16:00' } },
@@ -116,7 +119,7 @@ describe('the link to the page', () => {
     server.add({ kind: 'reply', state: 'done', text: '' })
     const entry = server.add({ kind: 'reply', state: 'done', text: 'Time to call.' })
     await widget.shows('Time to call.')
-    await until(() => status().unread === 1 && status().active)
+    await until(() => status()?.unread === 1 && status().active)
     expect(server.sent('read')).to.eql([])
 
     await widget.api.setOpen(true, true)

@@ -1,6 +1,6 @@
 import { useId, useLayoutEffect, useRef } from 'preact/hooks'
 import type { Json, JsonObject } from '../../protocol/chat.ts'
-import { t } from '../locales/controls.ts'
+import { t } from '../locales/text.ts'
 import { type Field, isObject, labelOf } from './fields.ts'
 
 interface ArgumentsProps {

@@ -1,7 +1,7 @@
 import { useSignal } from '@preact/signals'
 import type { Call } from '../../protocol/chat.ts'
 import type { Action } from '../../protocol/commands.ts'
-import { t } from '../locales/controls.ts'
+import { t } from '../locales/text.ts'
 import { LineField } from './line-field.tsx'
 
 export function Question({ call, locked, answer }: { call: Call; locked: boolean; answer(action: Action): void }) {

@@ -3,7 +3,7 @@ import type { ActionInputs } from '../../protocol/actions.ts'
 import type { Call, JsonObject } from '../../protocol/chat.ts'
 import type { ToolListing } from '../../protocol/http.ts'
 import { type Field, fieldsOf } from '../approvals/fields.ts'
-import { isTextKey, t } from '../locales/controls.ts'
+import { isTextKey, t } from '../locales/text.ts'
 
 /** The page has checked each name against its control. The outline may have put escapes in it. */
 const plain = (name: unknown) => (typeof name === 'string' ? name.replaceAll('\\', '').trim() : '')

@@ -1,5 +1,5 @@
 import type { Call } from '../../protocol/chat.ts'
-import { t } from '../locales/controls.ts'
+import { t } from '../locales/text.ts'
 import { Icon, type IconName } from '../ui/icon.tsx'
 import './row.css'
 import { outcomeOf, titleOf } from './words.ts'

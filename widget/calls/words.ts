@@ -1,5 +1,5 @@
 import type { Call } from '../../protocol/chat.ts'
-import { isTextKey, t } from '../locales/controls.ts'
+import { isTextKey, t } from '../locales/text.ts'
 import { actionTitle } from './actions.ts'
 
 export function titleOf(call: Call) {

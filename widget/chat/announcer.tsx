@@ -1,33 +1,34 @@
-import { useEffect, useRef } from 'preact/hooks'
+import { useEffect } from 'preact/hooks'
 import type { Entry } from '../../protocol/chat.ts'
-import { t } from '../locales/text.ts'
+import { loadTexts, t } from '../locales/text.ts'
 import type { Chat } from '../state/chat.ts'
 
 /** Tells a screen reader of each finished thing once. The log itself is silent, or it would speak word by word. */
 export function Announcer({ chat }: { chat: Chat }) {
-  const region = useRef<HTMLDivElement>(null)
-
   useEffect(
     () =>
       chat.onChange(async (entry) => {
         const words = await wordsFor(entry)
-        if (words && region.current) announce(words, region.current)
+        if (words) announce(words)
       }),
     [chat],
   )
 
-  return <div ref={region} class="unseen" aria-live="polite" />
+  return <div id="announcer" class="unseen" aria-live="polite" />
 }
 
-function announce(words: string, region: HTMLElement & { ariaNotify?(words: string): void }) {
-  if (region.ariaNotify) return region.ariaNotify(words)
+export function announce(words: string) {
+  const region: (HTMLElement & { ariaNotify?(words: string): void }) | null = document.getElementById('announcer')
+  if (region?.ariaNotify) return region.ariaNotify(words)
   const line = Object.assign(document.createElement('p'), { textContent: words })
-  region.append(line)
+  region?.append(line)
   setTimeout(() => line.remove(), 5_000)
 }
 
 async function wordsFor(entry: Entry) {
   if (entry.kind === 'wake') return t('chat.wake', { title: entry.title })
   if (entry.kind === 'reply' && entry.state === 'done') return entry.text.replace(/\]\(\S*\)|[[*#`|~]|-{3,}/g, '')
-  if (entry.kind === 'call') return (await import('../calls/call.tsx')).announcementOf(entry)
+  if (entry.kind !== 'call') return
+  const [{ announcementOf }] = await Promise.all([import('../calls/call.tsx'), loadTexts('calls')])
+  return announcementOf(entry)
 }

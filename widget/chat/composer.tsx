@@ -6,7 +6,7 @@ import { IconButton } from '../ui/icon.tsx'
 import './composer.css'
 
 export function Composer({ session, onTools }: { session: Session; onTools(): void }) {
-  const { chat, outbox, refusal } = session
+  const { chat, outbox } = session
   const field = useRef<HTMLTextAreaElement>(null)
   const draft = outbox.draft.value
 
@@ -14,7 +14,6 @@ export function Composer({ session, onTools }: { session: Session; onTools(): vo
     // Not `draft`, which is a render behind when two keys come at once.
     const text = outbox.draft.value
     if (!text.trim()) return
-    refusal.value = undefined
     outbox.setDraft('')
     outbox.send(text)
     field.current?.focus()

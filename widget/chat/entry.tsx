@@ -1,19 +1,27 @@
 import type { Entry, Reply } from '../../protocol/chat.ts'
 import { formatMoment, t } from '../locales/text.ts'
 import { Markdown } from '../markdown/markdown.tsx'
-import type { Chat } from '../state/chat.ts'
 import type { Session } from '../state/session.ts'
 import { Icon } from '../ui/icon.tsx'
 import { Lazy, lazy } from '../ui/lazy.tsx'
+import { ReplyActions } from './reply-actions.tsx'
 
-const callView = lazy(async () => (await import('../calls/call.tsx')).CallView)
+const callView = lazy(async () => (await import('../calls/call.tsx')).CallView, 'calls')
 
-export function EntryView({ entry, session, covered }: { entry: Entry; session: Session; covered: boolean }) {
+interface EntryProps {
+  entry: Entry
+  /** What follows it, if anything. */
+  next?: Entry['kind']
+  session: Session
+  covered: boolean
+}
+
+export function EntryView({ entry, next, session, covered }: EntryProps) {
   switch (entry.kind) {
     case 'message':
       return <Bubble text={entry.text} />
     case 'reply':
-      return <ReplyView reply={entry} chat={session.chat} />
+      return <ReplyView reply={entry} next={next} session={session} />
     case 'call':
       return <Lazy component={callView} props={{ call: entry, session, covered }} />
     case 'wake':
@@ -36,14 +44,16 @@ export const Bubble = ({ text, waiting }: { text: string; waiting?: boolean }) =
 )
 
 /** Only the reply in progress reads `writing`, so only it renders as text arrives. */
-function ReplyView({ reply: { id, state, text: stored }, chat }: { reply: Reply; chat: Chat }) {
-  const writing = state === 'writing' ? chat.writing.value : undefined
+function ReplyView({ reply, next, session }: { reply: Reply } & Pick<EntryProps, 'next' | 'session'>) {
+  const { id, state, text: stored } = reply
+  const writing = state === 'writing' ? session.chat.writing.value : undefined
   const text = writing?.entry === id ? writing.text : stored
   if (!text) return null
   return (
     <div class="reply">
       <Markdown text={text} writing={state === 'writing'} />
       {(state === 'stopped' || state === 'cut') && <small>{t(`reply.${state}`)}</small>}
+      {state !== 'writing' && next !== 'call' && <ReplyActions reply={reply} session={session} isLast={!next} />}
     </div>
   )
 }

@@ -1,19 +1,27 @@
 import { useLayoutEffect } from 'preact/hooks'
 import { t } from '../locales/text.ts'
 import type { Session } from '../state/session.ts'
-import { Empty } from '../ui/empty.tsx'
 import { focusChat } from '../ui/focus.ts'
 import { IconButton } from '../ui/icon.tsx'
 import { Activity } from './activity.tsx'
 import { Bubble, EntryView } from './entry.tsx'
 import { useFollowing } from './scroll.ts'
 import './transcript.css'
+import { Welcome } from './welcome.tsx'
 
 export function Transcript({ session, covered }: { session: Session; covered: boolean }) {
   const { chat, outbox } = session
-  const entries = chat.entries.value
-  const unsent = outbox.unsent.value
+  const entries = session.transcript.value
+  const unsent = outbox.unsent.value.filter(
+    ({ id }) => !entries.some((entry) => entry.kind === 'message' && entry.command === id),
+  )
+  const isEmpty = chat.head.value && entries.length + unsent.length === 0
   const { scroller, following, follow } = useFollowing(entries[0]?.id, chat.loadOlder)
+
+  // A greeting is read from its top.
+  useLayoutEffect(() => {
+    following.value = !isEmpty
+  }, [isEmpty, following])
 
   // Whoever has just written wants to see it.
   const justWritten = unsent.at(-1)
@@ -43,19 +51,25 @@ export function Transcript({ session, covered }: { session: Session; covered: bo
               {t('chat.older')}
             </button>
           )}
-          {entries.map((entry) => (
-            <EntryView key={entry.id} entry={entry} session={session} covered={covered} />
+          {isEmpty && <Welcome session={session} />}
+          {entries.map((entry, index) => (
+            <EntryView
+              key={entry.id}
+              entry={entry}
+              next={entries[index + 1]?.kind}
+              session={session}
+              covered={covered}
+            />
           ))}
           {unsent.map(({ id, text }) => (
-            <Bubble key={id} text={text} waiting={!session.reachable.value} />
+            <Bubble key={id} text={text} waiting={!!session.obstacle.value} />
           ))}
           <Activity session={session} />
         </div>
       </div>
-      {chat.head.value && entries.length + unsent.length === 0 && (
-        <Empty icon="chat" title={t('chat.empty')} hint={t('chat.empty.hint')} />
+      {!following.value && !isEmpty && (
+        <IconButton class="latest" icon="down" label={t('chat.latest')} onClick={jump} />
       )}
-      {!following.value && <IconButton class="latest" icon="down" label={t('chat.latest')} onClick={jump} />}
     </div>
   )
 }

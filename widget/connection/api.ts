@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals'
-import { type ErrorBody, identityHeader } from '../../protocol/http.ts'
+import { type ErrorBody, type ErrorCode, identityHeader } from '../../protocol/http.ts'
 import { backoff, pause } from './backoff.ts'
 import type { Identity } from './identity.ts'
 
@@ -7,7 +7,11 @@ export type Refused = ErrorBody['error']
 export type Answer<T> = { value: T; refused?: undefined } | { value?: undefined; refused: Refused }
 export type Api = ReturnType<typeof createApi>
 
+/** A request with a body is a POST, and one with none a GET. */
+type Body = object | 'DELETE'
+
 const timeoutMs = 20_000
+const limitCodes = ['too-many', 'daily-limit'] as const
 
 interface Caller {
   portal: string
@@ -19,20 +23,22 @@ interface Caller {
 
 /** The server's routes for one visitor, until `ended` aborts. */
 export function createApi({ portal, token, identity, onSignedOut }: Caller, ended: AbortSignal) {
-  const reachable = signal(true)
+  /** What requests are waiting for, if anything: the network, or the end of a limit. */
+  const obstacle = signal<'offline' | ErrorCode>()
   const { subject } = identity
 
-  async function open(path: string, signal: AbortSignal, body?: object, mayRenew = true): Promise<Response> {
+  async function open(path: string, signal: AbortSignal, body?: Body, mayRenew = true): Promise<Response> {
     if (identity.subject !== subject) return signOut()
     const { jwt } = identity
+    const json = typeof body === 'object' ? JSON.stringify(body) : undefined
     const response = await fetch(`/api/portals/${encodeURIComponent(portal)}${path}`, {
-      method: body ? 'POST' : 'GET',
+      method: json ? 'POST' : body ? 'DELETE' : 'GET',
       headers: {
         authorization: `Bearer ${token}`,
         ...(jwt && { [identityHeader]: jwt }),
-        ...(body && { 'content-type': 'application/json' }),
+        ...(json && { 'content-type': 'application/json' }),
       },
-      body: body && JSON.stringify(body),
+      body: json,
       cache: 'no-store',
       signal,
     })
@@ -48,7 +54,7 @@ export function createApi({ portal, token, identity, onSignedOut }: Caller, ende
     throw new Error('The visitor has changed')
   }
 
-  async function attempt<T>(path: string, body?: object): Promise<Answer<T> | undefined> {
+  async function attempt<T>(path: string, body?: Body): Promise<Answer<T> | undefined> {
     try {
       const response = await open(path, AbortSignal.any([ended, AbortSignal.timeout(timeoutMs)]), body)
       if (response.ok) return { value: await response.json() }
@@ -62,18 +68,19 @@ export function createApi({ portal, token, identity, onSignedOut }: Caller, ende
    * Asks until the server answers, or refuses in a way that `waitOut` does not expect to pass.
    * After the end it never settles, so that nothing is done for a visitor who has been forgotten.
    */
-  async function request<T>(path: string, body?: object, waitOut?: (refused: Refused) => boolean): Promise<Answer<T>> {
+  async function request<T>(path: string, body?: Body, waitOut?: (refused: Refused) => boolean): Promise<Answer<T>> {
     for (let failures = 0; !ended.aborted; failures++) {
       const answer = await attempt<T>(path, body)
       const isFinal = answer !== undefined && !(answer.refused && waitOut?.(answer.refused))
-      reachable.value = isFinal
+      const limit = limitCodes.find((code) => code === answer?.refused?.code)
+      obstacle.value = isFinal ? undefined : (limit ?? 'offline')
       if (isFinal && !ended.aborted) return answer
       await pause(backoff(failures), ended)
     }
     return new Promise(() => {})
   }
 
-  return { reachable, ended, open, request }
+  return { obstacle, ended, open, request }
 }
 
 /** A proxy in front of the server refuses in words of its own. */

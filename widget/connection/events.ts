@@ -10,13 +10,15 @@ const pollMs = 1_500
 interface Follower {
   /** The stream's address, from the last change that was seen. */
   path(): string
+  /** Aborts when the events are no longer wanted. */
+  left: AbortSignal
   onEvent(event: ChatEvent): void
   /** The server no longer knows the chat. */
   onGone(): void
 }
 
-/** Follows a chat's events for as long as the api lasts, through every kind of interruption. */
-export async function follow(api: Api, { path, onEvent, onGone }: Follower) {
+/** Follows a chat's events through every kind of interruption. */
+export async function follow(api: Api, { path, left, onEvent, onGone }: Follower) {
   let turn = new AbortController()
   let polling = false
   let frozen = false
@@ -35,7 +37,7 @@ export async function follow(api: Api, { path, onEvent, onGone }: Follower) {
     turn.abort()
   }
 
-  const listening = { signal: api.ended }
+  const listening = { signal: left }
   for (const type of ['visibilitychange', 'focus', 'pointerdown']) addEventListener(type, onReturn, listening)
   for (const type of ['pagehide', 'pageshow']) addEventListener(type, onTransition, listening)
 
@@ -48,8 +50,8 @@ export async function follow(api: Api, { path, onEvent, onGone }: Follower) {
     })
     try {
       const response = await api.open(path() + (polling ? '&once' : ''), signal)
-      if (response.status === 404) onGone()
-      api.reachable.value = response.ok
+      if (response.status === 404) return onGone()
+      api.obstacle.value = response.ok ? undefined : 'offline'
       if (!response.ok || !response.body) return
       failures = 0
       const reader = response.body.getReader()
@@ -59,15 +61,15 @@ export async function follow(api: Api, { path, onEvent, onGone }: Follower) {
       }
     } catch {
       // A stream that breaks is routine. Only failing to get it back is worth the visitor's notice.
-      if (failures > 0 && !signal.aborted) api.reachable.value = false
+      if (failures > 0 && !signal.aborted) api.obstacle.value = 'offline'
     } finally {
       clearInterval(watchdog)
     }
   }
 
-  while (!api.ended.aborted) {
+  while (!left.aborted) {
     turn = new AbortController()
-    const signal = AbortSignal.any([api.ended, turn.signal])
+    const signal = AbortSignal.any([left, turn.signal])
     if (!frozen) await listen(signal)
     await pause(Math.max(polling ? pollMs : 0, backoff(failures++)), signal)
     turn.abort()

@@ -11,13 +11,14 @@ export function trackIdentity(ask: () => Promise<string | undefined | false>) {
   let distrusted = false
   let asking: Promise<void> | undefined
 
-  async function askUntilAnswered() {
+  /** A site that keeps failing leaves its visitor anonymous, and not without a chat. */
+  async function askSite() {
     let given = await ask()
-    for (let failures = 0; given === false; failures++) {
+    for (let failures = 0; given === false && failures < 2; failures++) {
       await pause(backoff(failures), new AbortController().signal)
       given = await ask()
     }
-    jwt = distrusted || given === revoked ? undefined : given
+    jwt = distrusted || !given || given === revoked ? undefined : given
     asking = undefined
   }
 
@@ -31,7 +32,7 @@ export function trackIdentity(ask: () => Promise<string | undefined | false>) {
     },
     /** Requests that meet an expired token at the same moment share one renewal. */
     renew() {
-      asking ??= askUntilAnswered()
+      asking ??= askSite()
       return asking
     },
     async trust() {

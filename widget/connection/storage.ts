@@ -1,18 +1,23 @@
 import { delMany, get, update } from 'idb-keyval'
+import type { Entry } from '../../protocol/chat.ts'
 import type { BridgeApi } from '../../protocol/link.ts'
 
 export interface Unsent {
   /** The id of its command, the same at every attempt. */
   id: string
+  /** Empty until the server has said which chat is shown. */
+  chat: string
   text: string
 }
 
 /** What is kept of one visitor. */
 interface Belongings {
-  draft: string
+  drafts: Record<string, string>
   outbox: Unsent[]
+  tabs: [tab: string, chat: string][]
+  transcripts: [chat: string, entries: Entry[]][]
 }
-const belongings: (keyof Belongings)[] = ['draft', 'outbox']
+const belongings: (keyof Belongings)[] = ['drafts', 'outbox', 'tabs', 'transcripts']
 
 /** An identified visitor's value names them, so that it is never read for another. */
 interface Owned<Value> {
@@ -41,6 +46,8 @@ export function openStorage(portal: string, host: HostStorage) {
   /** In the frame's own storage this is atomic across tabs. */
   async function change<Value>(key: string, next: (kept?: Value) => Value) {
     if (await unlessBlocked(() => update(key, next).then(() => true))) return
+    // The host's storage is small, slow, and open to all of its scripts.
+    if (key.endsWith(':transcripts')) return
     lastInHost = lastInHost.then(async () => host.keep(key, next((await host.kept(key)) as Value | undefined)))
     await lastInHost
   }
@@ -64,7 +71,11 @@ export function openStorage(portal: string, host: HostStorage) {
         ) =>
           change<Owned<Belongings[Name]>>(keyOf(name, !!subject), (kept) => ({ subject, value: next(theirs(kept)) })),
       }
-      if (subject) await Promise.all(belongings.map((name) => storage.update(name, (kept) => kept)))
+      if (subject) {
+        // The anonymous chat may go along on signing in, and must not show once they have left.
+        const erased = unlessBlocked(() => delMany([keyOf('transcripts')]))
+        await Promise.all([erased, ...belongings.map((name) => storage.update(name, (kept) => kept))])
+      }
       return storage
     },
 

@@ -9,14 +9,15 @@ import type { Bridge } from './handshake.ts'
 export type Commands = ReturnType<typeof createCommands>
 
 /** These let the model go on, so it must first see the page as it is now. */
-const needPage: Action['type'][] = ['send', 'resume', 'approve', 'answer', 'decline', 'result']
+const needPage: Action['type'][] = ['send', 'resume', 'retry', 'approve', 'answer', 'decline', 'result']
 /** No visitor could try these again, so they wait a rate limit out. */
 const fromTab: Action['type'][] = ['page', 'describe', 'claim', 'result']
 /** A new route registers its tools in a burst. */
 const debounceMs = 50
 
 /** Sends commands one at a time and in order, and keeps the server's picture of the page fresh. */
-export function createCommands(api: Api, chatId: Promise<string>, bridge: Bridge, { tab, language }: Host) {
+export function createCommands(api: Api, chatId: Promise<string>, bridge: Bridge, host: Host, left: AbortSignal) {
+  const { tab, language } = host
   const warned = new Set<string>()
   const pageReports = signal(0)
   let last: Promise<unknown> = chatId
@@ -29,10 +30,10 @@ export function createCommands(api: Api, chatId: Promise<string>, bridge: Bridge
     return result
   }
 
-  async function post(action: Action, id = randomId()) {
+  async function post(action: Action, id = randomId(), chat?: string) {
     const isFromTab = fromTab.includes(action.type)
     const answer = await api.request<Receipt>(
-      `/chats/${await chatId}/commands`,
+      `/chats/${chat ?? (await chatId)}/commands`,
       { ...action, id, tab },
       ({ code }) => isFromTab && code === 'too-many',
     )
@@ -72,11 +73,13 @@ export function createCommands(api: Api, chatId: Promise<string>, bridge: Bridge
     pageChanged()
   }
 
-  addEventListener('pageshow', onPageShow, { signal: api.ended })
+  addEventListener('pageshow', onPageShow, { signal: left })
   void enqueue(reportPage)
 
   return {
     pageChanged,
+    /** Out of turn, and to any of the visitor's chats. */
+    post,
     /** Counts up whenever the server has been told of a different page. */
     pageReports,
     send: (action: Action, id?: string): Promise<Answer<Receipt>> =>

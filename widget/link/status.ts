@@ -1,23 +1,26 @@
 import { computed, effect, type ReadonlySignal } from '@preact/signals'
 import type { Chat } from '../state/chat.ts'
-import type { Outbox } from '../state/outbox.ts'
+import type { ChatList } from '../state/chat-list.ts'
+import type { Session } from '../state/session.ts'
 import type { Bridge } from './handshake.ts'
 
-/** Tells the host what its launcher and its listeners need to know. Returns how to stop. */
-export function reportStatus(chat: Chat, outbox: Outbox, unread: ReadonlySignal<number>, bridge: Bridge) {
-  // Unknown until the chat has loaded: a hasty "inactive" would keep the next page from waking the frame.
+/** Tells the host what its launcher needs to know of all the visitor's chats. Returns how to stop. */
+export function reportStatus(session: ReadonlySignal<Session>, others: ChatList, bridge: Bridge) {
+  const unread = computed(() => session.value.unread.value + others.unread.value)
+  // Unknown until all has loaded: a hasty "inactive" would keep the next page from waking the frame.
   const active = computed(() => {
-    if (outbox.unsent.value.length > 0) return true
-    const head = chat.head.value
-    return head && (chat.busy.value || head.timers.length > 0)
-  })
-
-  chat.onChange((entry) => {
-    if (entry.kind !== 'call') return
-    void bridge.notify({ id: entry.id, tool: entry.tool, class: entry.class, state: entry.state })
+    const shown = session.value.pending.value
+    return shown === false ? others.pending.value : shown
   })
 
   return effect(() => {
     if (active.value !== undefined) void bridge.status({ unread: unread.value, active: active.value })
   })
 }
+
+/** Tells the site's `call` listeners of each change. Returns how to stop. */
+export const reportCalls = (chat: Chat, bridge: Bridge) =>
+  chat.onChange((entry) => {
+    if (entry.kind !== 'call') return
+    void bridge.notify({ id: entry.id, tool: entry.tool, class: entry.class, state: entry.state })
+  })

@@ -1,6 +1,7 @@
-import { computed, signal } from '@preact/signals'
+import { batch, computed, signal } from '@preact/signals'
 import type { Entry } from '../../protocol/chat.ts'
 import { type ChatEvent, type ChatView, type EntryPage, reduce, type Snapshot } from '../../protocol/events.ts'
+import type { Opening } from '../../protocol/http.ts'
 import type { Api } from '../connection/api.ts'
 import { follow } from '../connection/events.ts'
 
@@ -9,8 +10,16 @@ export type Chat = ReturnType<typeof openChat>
 const noEntries: Entry[] = []
 const stateOf = (entry: Entry) => ('state' in entry ? entry.state : undefined)
 
-/** The visitor's latest chat, kept up to date. Each signal changes only when its own part does. */
-export function openChat(api: Api, tab: string, onGone: () => void) {
+interface Following {
+  tab: string
+  /** Aborts when the chat is no longer shown. */
+  left: AbortSignal
+  onGone(chat: string): void
+}
+
+/** One of the visitor's chats, kept up to date. Each signal changes only when its own part does. */
+export function openChat(api: Api, opening: Opening, { tab, left, onGone }: Following) {
+  const key = signal(opening.id ?? opening.resume ?? '')
   const view = signal<ChatView>()
   const head = computed(() => view.value?.head)
   const listeners = new Set<(entry: Entry) => void>()
@@ -18,13 +27,16 @@ export function openChat(api: Api, tab: string, onGone: () => void) {
   let loadingOlder = false
 
   async function load() {
-    const { value } = await api.request<Snapshot>('/chats', {}, () => true)
+    const { value } = await api.request<Snapshot>('/chats', opening, () => true)
     // Every refusal was waited out.
     const { now, ...snapshot } = value as Snapshot
     clockSkew = now - Date.now()
-    view.value = snapshot
+    batch(() => {
+      key.value = snapshot.id
+      view.value = snapshot
+    })
     const path = () => `/chats/${snapshot.id}/events?after=${view.value?.seq}&tab=${tab}`
-    void follow(api, { path, onEvent, onGone })
+    void follow(api, { path, left, onEvent, onGone: () => onGone(snapshot.id) })
     return snapshot.id
   }
 
@@ -53,6 +65,8 @@ export function openChat(api: Api, tab: string, onGone: () => void) {
 
   return {
     id: load(),
+    /** Its id, or until the server has answered the one that was asked for, if any. */
+    key,
     head,
     entries: computed(() => view.value?.entries ?? noEntries),
     hasOlder: computed(() => view.value?.hasOlder),

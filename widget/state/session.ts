@@ -1,8 +1,8 @@
 import { computed, type ReadonlySignal, type Signal } from '@preact/signals'
 import type { Action } from '../../protocol/commands.ts'
-import type { Opening, PortalView, ToolGroup } from '../../protocol/http.ts'
+import type { ErrorCode, Opening, PortalView, ToolGroup } from '../../protocol/http.ts'
 import type { Host } from '../../protocol/link.ts'
-import type { Api, Refused } from '../connection/api.ts'
+import type { Api } from '../connection/api.ts'
 import { reportActing } from '../link/acting.ts'
 import { createCommands } from '../link/commands.ts'
 import type { Bridge } from '../link/handshake.ts'
@@ -23,7 +23,7 @@ interface Shared {
   api: Api
   outbox: Outbox
   recent: Recent
-  refusal: Signal<Refused | undefined>
+  refusal: Signal<ErrorCode | undefined>
   watching: ReadonlySignal<boolean>
   /** That chat has been deleted, or is no longer this visitor's. */
   onGone(chat: string): void
@@ -77,7 +77,7 @@ export function openSession(shared: Shared, opening: Opening) {
     async act(action: Action) {
       refusal.value = undefined
       const { refused } = await commands.send(action)
-      if (refused) refusal.value = refused
+      if (refused) refusal.value = refused.code
       return refused
     },
 

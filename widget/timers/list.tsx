@@ -1,7 +1,6 @@
 import { useSignal } from '@preact/signals'
 import type { Timer } from '../../protocol/chat.ts'
-import { t } from '../locales/controls.ts'
-import { formatMoment } from '../locales/text.ts'
+import { formatMoment, t } from '../locales/text.ts'
 import type { Session } from '../state/session.ts'
 import { formatDuration, useSecondsUntil } from '../ui/countdown.ts'
 import { Empty } from '../ui/empty.tsx'

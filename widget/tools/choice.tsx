@@ -1,5 +1,5 @@
 import type { Execution, Mode } from '../../protocol/settings.ts'
-import { t } from '../locales/controls.ts'
+import { t } from '../locales/text.ts'
 
 interface Choices {
   mode: Mode

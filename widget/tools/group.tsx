@@ -3,7 +3,7 @@ import type { ToolGroup, ToolListing } from '../../protocol/http.ts'
 import { actionGroup, decide, pageGroup } from '../../protocol/policy.ts'
 import { isOn, type Settings, type SettingsChange } from '../../protocol/settings.ts'
 import { actionListing } from '../calls/actions.ts'
-import { t } from '../locales/controls.ts'
+import { t } from '../locales/text.ts'
 
 /** About how many rows the panel draws at first, however many tools there are, and how many more on request. */
 const rowsAtOnce = 50

@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from 'preact/hooks'
 import type { ToolGroup } from '../../protocol/http.ts'
 import { decide } from '../../protocol/policy.ts'
-import { t } from '../locales/controls.ts'
+import { t } from '../locales/text.ts'
 import type { Session } from '../state/session.ts'
 import { Empty } from '../ui/empty.tsx'
 import { Choice } from './choice.tsx'

@@ -1,3 +1,4 @@
+import './empty.css'
 import { Icon, type IconName } from './icon.tsx'
 
 /** Stands where there is nothing yet, and says what to do. */

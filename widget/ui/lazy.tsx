@@ -1,17 +1,19 @@
 import { type ReadonlySignal, signal } from '@preact/signals'
 import type { ComponentType } from 'preact'
-import { t } from '../locales/text.ts'
+import type { Part } from '../../protocol/texts/index.ts'
+import { loadTexts, t } from '../locales/text.ts'
 
 type LazyComponent<Props> = () => ReadonlySignal<ComponentType<Props> | undefined>
 
-/** A component whose code is fetched when `Lazy` first shows it. */
-export function lazy<Props>(load: () => Promise<ComponentType<Props>>): LazyComponent<Props> {
+/** A component whose code, and those parts of the catalogue, are fetched when `Lazy` first shows it. */
+export function lazy<Props>(load: () => Promise<ComponentType<Props>>, ...parts: Part[]): LazyComponent<Props> {
   const loaded = signal<ComponentType<Props>>()
   let started = false
 
   async function start() {
     started = true
-    loaded.value = await load().catch(() => Unloaded)
+    const [component] = await Promise.all([load(), ...parts.map(loadTexts)]).catch(() => [Unloaded] as const)
+    loaded.value = component
   }
 
   return () => {

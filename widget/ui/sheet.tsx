@@ -4,9 +4,11 @@ import { t } from '../locales/text.ts'
 import { focusOn } from './focus.ts'
 import { IconButton } from './icon.tsx'
 
+export type SheetName = 'tools' | 'timers' | 'chats'
+
 interface SheetProps {
   /** Also the id of the button that opens it, which gets the focus back. */
-  name: 'tools' | 'timers'
+  name: SheetName
   onBack(): void
   onClose?(): void
   children: ComponentChildren

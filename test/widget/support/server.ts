@@ -16,6 +16,10 @@ export class FakeServer {
   clockAhead = 0
   entries = []
   tools = []
+  /** The list of the visitor's chats. */
+  chats = []
+  /** While this is pending, opening the chat gets no answer. */
+  delay
   head = {
     activity: { status: 'idle' },
     settings: { mode: 'ask', execution: 'hybrid', ticks: {}, allowed: [] },
@@ -37,7 +41,10 @@ export class FakeServer {
     await started
     const chats = `/api/portals/${portal}/chats`
     worker.resetHandlers(
-      http.post(chats, ({ request }) => {
+      http.get(chats, () => HttpResponse.json(this.chats)),
+      http.post(chats, async ({ request }) => {
+        const refused = await this.delay
+        if (refused) return refused.clone()
         this.tokens.add(request.headers.get('authorization'))
         const { seq, head } = this
         return HttpResponse.json({ id: 'chat-0001', seq, head, now: this.now(), ...this.#page(Infinity) })

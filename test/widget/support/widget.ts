@@ -62,6 +62,7 @@ export class Widget extends Screen {
       'recover',
       'close',
       'status',
+      'label',
       'notify',
       'attend',
       'warn',

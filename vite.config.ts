@@ -11,7 +11,7 @@ const hashed = 'assets/[name]-[hash].js'
 export default defineConfig({
   root,
   publicDir: false,
-  plugins: [widgetPage(), precompress()],
+  plugins: [widgetPage(), markedLexer(), precompress()],
   build: { emptyOutDir: false, reportCompressedSize: false },
   environments: {
     // The widget: Vite builds HTML in the environment of this name.
@@ -76,6 +76,23 @@ function widgetPage(): Plugin {
       if (page?.type !== 'asset') return
       this.emitFile({ type: 'asset', fileName: 'widget.html', source: page.source })
       delete bundle['widget/index.html']
+    },
+  }
+}
+
+/** marked sets up its HTML renderer as it loads, so no bundler drops it. The widget needs only what comes before. */
+function markedLexer(): Plugin {
+  return {
+    name: 'marked-lexer',
+    transform: {
+      filter: { id: /\/marked\.esm\.js$/ },
+      handler(code) {
+        const localName = (exported: string) => new RegExp(`(\\w+) as ${exported}\\b`).exec(code)?.[1]
+        const rendererAt = code.indexOf(`var ${localName('Renderer')}=class`)
+        if (rendererAt < 0) this.error("marked's renderer is not where it was")
+        const exports = ['Lexer', 'Tokenizer'].map((name) => `${localName(name)} as ${name}`)
+        return `${code.slice(0, rendererAt)}export { ${exports} }`
+      },
     },
   }
 }

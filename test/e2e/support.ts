@@ -2,10 +2,9 @@ import assert from 'node:assert/strict'
 import { after } from 'node:test'
 import { chromium } from 'playwright-core'
 import { chromiumArgs, findChromium } from '../support/browsers.ts'
-import { folderWith, startCli } from '../support/cli.ts'
-import { freePort, listen } from '../support/loopback.ts'
-import { startProvider } from '../support/provider.ts'
-import { configFor, startShopApi } from '../support/server.ts'
+import { chatIn, serveSite } from '../support/site.ts'
+
+export { chatIn }
 
 const browser = await chromium.launch({ executablePath: findChromium(), args: chromiumArgs })
 after(() => browser.close())
@@ -23,76 +22,16 @@ export async function openBrowser(t, options = {}) {
   return context
 }
 
-/** The chat on a page, by the names that a visitor meets. */
-export function chatIn(page) {
-  const frame = page.frameLocator('iframe[title="Chat"]')
-  const chat = {
-    frame,
-    log: frame.getByRole('log'),
-    message: frame.getByRole('textbox', { name: 'Message' }),
-    button: (name) => frame.getByRole('button', { name, exact: typeof name === 'string' }),
-    press: (name) => chat.button(name).click(),
-    sees: (text) => chat.log.getByText(text).last().waitFor(),
-    async open() {
-      await page.getByRole('button', { name: 'Open chat' }).click()
-      await chat.message.waitFor()
-      return chat
-    },
-    async say(text) {
-      await chat.message.fill(text)
-      await chat.message.press('Enter')
-    },
-  }
-  return chat
-}
-
-/**
- * The built server and, on another site, a portal whose every page is `html(path)` plus the script tag.
- * `setUp` runs in each page with the bridge, as a portal developer's code would.
- */
-export async function startSite(
-  t,
-  { html = (_path) => '', setUp = (_pagehand) => {}, headers = {}, key = 'shop', ...settings } = {},
-) {
-  const [provider, api, port] = await Promise.all([startProvider(t), startShopApi(t), freePort()])
-  // The test browser blocks the storage of a frame from another site, as many visitors' browsers do.
-  const server = `http://${settings.sameSite ? '127.0.0.1' : 'localhost'}:${port}`
-  const site = await listen(t, (request, response) => {
-    if (request.url === '/site.js') {
-      return response
-        .writeHead(200, { 'content-type': 'text/javascript' })
-        .end(`(window.pagehand ||= []).push(${setUp})`)
-    }
-    response.writeHead(200, {
-      'content-type': 'text/html; charset=utf-8',
-      ...(typeof headers === 'function' ? headers(server) : headers),
-    })
-    response.end(`<!doctype html><html lang="en"><meta name="viewport" content="width=device-width"><title>Shop</title>
-      <body>${html(request.url)}<script src="/site.js"></script>
-      <script async src="${server}/bridge.js" data-portal="${key}"></script>`)
-  })
-  const config = configFor(provider, {
-    ...settings,
-    sources: { shop: api.source, ...settings.sources },
-    portal: { origins: [site], ...settings.portal },
-  })
-  const folder = folderWith(config)
-  const start = () => startCli(t, folder, ['serve', '--port', `${port}`])
-  let running = await start()
-
+/** What `serveSite` serves, and a visitor's browser to see it with. */
+export async function startSite(t, settings = {}) {
+  const served = await serveSite(t, settings)
   const context = await openBrowser(t, settings.browser)
   async function openTab(path = '/') {
     const page = await context.newPage()
     const logged = []
     page.on('console', (message) => logged.push(message.text()))
-    await page.goto(site + path)
+    await page.goto(served.site + path)
     return { page, logged, chat: chatIn(page) }
   }
-  return {
-    ...{ provider, api, site, server, context, openTab, folder },
-    async restart(signal = 'SIGTERM') {
-      await running.stop(signal)
-      running = await start()
-    },
-  }
+  return { ...served, context, openTab }
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Settings } from '../../protocol/settings.ts'
 import { audit } from '../metering/audit.ts'
+import type { Store } from '../store/store.ts'
 import type { Database } from '../store/tables.ts'
 import { transact } from '../store/transact.ts'
 import { Chat, type ChatKey } from './chat.ts'
@@ -15,8 +16,11 @@ export class Chats {
   readonly db: Database
   readonly feed: Feed
 
-  constructor(db: Database, feed: Feed) {
+  readonly flush: Store['flush']
+
+  constructor({ db, flush }: Store, feed: Feed) {
     this.db = db
+    this.flush = flush
     this.feed = feed
   }
 
@@ -56,7 +60,8 @@ export class Chats {
       if (changed) await save(db, chat, state, touched, seq + 1)
       return { result, chat, changed }
     })
-    if (changed) this.feed.changed(chat.key.id, { dueAt: chat.dueAt, isWriting: chat.openReply?.state === 'writing' })
+    const news = { dueAt: chat.dueAt, isWriting: chat.openReply?.state === 'writing' }
+    if (changed) await this.flush().finally(() => this.feed.changed(chat.key.id, news))
     return result
   }
 }

@@ -8,8 +8,9 @@ export class ChatDeleted extends Error {
 }
 
 /** Removes a chat with its entries, steps, timers and pages. A run in progress stops, and can store nothing more. */
-export async function deleteChat({ db, feed }: Chats, chat: string) {
+export async function deleteChat({ db, feed, flush }: Chats, chat: string) {
   await db.deleteFrom('chats').where('id', '=', chat).execute()
   feed.moved(chat)
   feed.changed(chat, { dueAt: null, isWriting: false })
+  await flush()
 }

@@ -44,7 +44,7 @@ export async function startServer(document: unknown, parts: Parts, options: Serv
   const project = new Project('default', store)
   await project.publish(document, parts)
 
-  const chats = new Chats(store.db, new Feed(relay))
+  const chats = new Chats(store, new Feed(relay))
   const streams = new Streams(chats, log)
   const app = createApp({ project, chats, streams, addresses, log, publicFolder, ownerToken: env.PAGEHAND_TOKEN })
   extend?.(app, project)

@@ -1,9 +1,9 @@
-import type { LanguageModel, streamText } from 'ai'
+import type { streamText, wrapLanguageModel } from 'ai'
 import type { ModelConfig } from '../config/schema.ts'
 
 export interface Model {
   config: ModelConfig
-  language: Exclude<LanguageModel, string>
+  language: ReturnType<typeof wrapLanguageModel>
   providerOptions?: Parameters<typeof streamText>[0]['providerOptions']
   /** Equal for two steps only if the provider would accept its own state from one in the other. */
   identity: string

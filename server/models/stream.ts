@@ -2,6 +2,7 @@ import { APICallError, type FinishReason, JSONParseError, RetryError, streamText
 import type { Failure } from '../../protocol/chat.ts'
 import type { Model } from './model.ts'
 import type { ModelRequest } from './request.ts'
+import { withShortcut } from './shortcut.ts'
 import type { AssistantPart } from './turns.ts'
 
 export interface Answer {
@@ -37,10 +38,19 @@ export async function streamAnswer(
   const own = new AbortController()
   const silence = setTimeout(() => own.abort(), timeoutSeconds * 1000)
   let received = 0
+  function count(text: string) {
+    silence.refresh()
+    received += text.length
+    if (received > longestTurn) throw new Error(`The reply went past ${longestTurn} characters`)
+  }
+
   try {
     const result = streamText({
       ...request,
-      model: model.language,
+      model: withShortcut(model.language, (text) => {
+        count(text)
+        onText(text)
+      }),
       providerOptions: model.providerOptions,
       temperature,
       maxOutputTokens,
@@ -52,11 +62,9 @@ export async function streamAnswer(
     for await (const part of result.stream) {
       silence.refresh()
       if (part.type === 'error') throw part.error
-      if (part.type === 'text-delta') onText(part.text)
       if (part.type === 'tool-call') calls.push({ callId: part.toolCallId, name: part.toolName, input: part.input })
-      if (part.type === 'text-delta' || part.type === 'reasoning-delta') received += part.text.length
-      if (part.type === 'tool-input-delta') received += part.delta.length
-      if (received > longestTurn) throw new Error(`The reply went past ${longestTurn} characters`)
+      if (part.type === 'reasoning-delta') count(part.text)
+      if (part.type === 'tool-input-delta') count(part.delta)
       if (part.type !== 'finish') continue
 
       if (part.finishReason === 'content-filter') throw new Error("The provider's content filter ended the reply")

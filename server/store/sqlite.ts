@@ -1,4 +1,4 @@
-import { DatabaseSync, type SQLInputValue } from 'node:sqlite'
+import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite'
 import {
   CompiledQuery,
   type DatabaseConnection,
@@ -7,6 +7,7 @@ import {
   type SqliteDatabase,
   SqliteDialect,
   SqliteDriver,
+  type SqliteStatement,
 } from 'kysely'
 
 /** Kysely over Node's own SQLite, so that nothing has to be compiled on install. */
@@ -20,23 +21,31 @@ export function sqlite(file: string): Dialect {
 
 function open(file: string): SqliteDatabase {
   const database = new DatabaseSync(file, { timeout: 5_000 })
-  database.exec('pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on')
+  // What must outlast a power cut is flushed by `flusher`.
+  database.exec('pragma journal_mode = wal; pragma synchronous = normal; pragma foreign_keys = on')
+  // Preparing costs more than running, and a statement's memory is freed only when it is collected.
+  const prepared = new Map<string, SqliteStatement>()
   return {
     close: () => database.close(),
     get inTransaction() {
       return database.isTransaction
     },
     prepare(sql) {
-      const statement = database.prepare(sql)
-      return {
-        reader: statement.columns().length > 0,
-        all: (values) => statement.all(...(values as SQLInputValue[])),
-        run: (values) => statement.run(...(values as SQLInputValue[])),
-        iterate: (values) => statement.iterate(...(values as SQLInputValue[])),
-      }
+      const statement = prepared.get(sql) ?? adapt(database.prepare(sql))
+      // A list of values makes another text for each length.
+      if (prepared.size >= 200) prepared.clear()
+      prepared.set(sql, statement)
+      return statement
     },
   }
 }
+
+const adapt = (statement: StatementSync): SqliteStatement => ({
+  reader: statement.columns().length > 0,
+  all: (values) => statement.all(...(values as SQLInputValue[])),
+  run: (values) => statement.run(...(values as SQLInputValue[])),
+  iterate: (values) => statement.iterate(...(values as SQLInputValue[])),
+})
 
 class WriterDriver extends SqliteDriver {
   /** A transaction that starts as a reader fails, instead of waiting, when another process writes first. */

@@ -1,6 +1,7 @@
 import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Kysely, PostgresAdapter } from 'kysely'
+import { flusher } from './flush.ts'
 import { migrate } from './migrations.ts'
 import { openSeal, type Seal } from './seal.ts'
 import { lockFile, sqlite } from './sqlite.ts'
@@ -9,6 +10,8 @@ import type { Database, Tables } from './tables.ts'
 export interface Store {
   db: Database
   seal: Seal
+  /** Resolves once all that has been committed would outlast a power cut. */
+  flush(): Promise<void>
 }
 
 /** Tells the other nodes of the same database. A message is under 8,000 bytes. */
@@ -37,7 +40,7 @@ export async function openStore(
   const dialect = url ? (await import('./postgres.ts')).postgres(url) : sqlite(databaseFile(folder))
   const db = new Kysely<Tables>({ dialect })
   await migrate(db)
-  return { db, seal }
+  return { db, seal, flush: url ? async () => {} : flusher(databaseFile(folder)) }
 }
 
 /** Joins the nodes of a PostgreSQL store. A SQLite store has one node, so there it keeps any second one out. */

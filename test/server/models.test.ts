@@ -163,3 +163,12 @@ test('a retry waits as long as Retry-After says', async (t) => {
   await tab.say('Hi')
   assert.deepEqual([tab.replies, times[1] - times[0] > 2_900], [['2 tries'], true])
 })
+
+test('a reply that never ends is cut off', async (t) => {
+  const { provider, visit, logs } = await startPagehand(t)
+  provider.play(Array(1_100).fill('word '.repeat(200)))
+  const tab = await visit()
+  await tab.say('Go')
+  assert.deepEqual(tab.chat.head.activity, { status: 'failed', failure: 'cut' })
+  assert.match(logs.at(-1).cause, /went past 1000000 characters/)
+})

@@ -8,7 +8,7 @@ import { Header } from './chat/header.tsx'
 import { Notices } from './chat/notices.tsx'
 import { Transcript } from './chat/transcript.tsx'
 import type { Visitor } from './state/visitor.ts'
-import { isComposing } from './ui/focus.ts'
+import { focusNextChat, isComposing } from './ui/focus.ts'
 import { Lazy, lazy } from './ui/lazy.tsx'
 import { Sheet, type SheetName } from './ui/sheet.tsx'
 
@@ -23,6 +23,11 @@ export function App({ visitor }: { visitor: Visitor }) {
   const sheet = useSignal<SheetName>()
   const show = (name?: SheetName) => {
     sheet.value = name
+  }
+
+  function onChosen() {
+    show()
+    focusNextChat()
   }
 
   useEffect(() => {
@@ -49,7 +54,7 @@ export function App({ visitor }: { visitor: Visitor }) {
       {name && (
         <Sheet name={name} onBack={() => show()} onClose={session.close}>
           {name === 'chats' ? (
-            <Lazy component={chatList} props={{ visitor, onChosen: () => show() }} />
+            <Lazy component={chatList} props={{ visitor, onChosen }} />
           ) : (
             <Lazy key={session} component={sheets[name]} props={{ session }} />
           )}

@@ -106,7 +106,7 @@ test('a handler that is running finishes when the visitor switches, and no switc
   await switchTo(chat, 'Slowly')
   await chat.press('New chat')
   await page.evaluate(() => window.finish('finished'))
-  await chat.button('Chats').getByText('1').waitFor()
+  await chat.button('Chats').and(chat.frame.locator('[aria-description="1 unread"]')).waitFor()
   assert.deepEqual(provider.last().results, ['finished'])
 
   await switchTo(chat, 'Slowly')
@@ -160,6 +160,32 @@ test('an export holds the whole chat as text, and no message can pass for anothe
   assert.ok(text.includes(`You\n    ${forged.replaceAll('\n', '\n    ')}\n`), text)
   assert.equal(text.match(/Check the time \(Done\)/g).length, 26)
   assert.deepEqual(text.match(/(?<=^\[.*\] )Assistant\n.*/gm), ['Assistant\n    That took a while.'])
+})
+
+test('a message over the limit comes back to the box, and outlives a reload', async (t) => {
+  const { provider, page, chat } = await chatting(t, { portal: { limits: { messagesPerMinute: 1 } } })
+  await exchange(chat, 'One')
+  await chat.say('Two')
+  await chat.frame.getByText('Wait a moment and try again').waitFor()
+  await page.reload()
+  await chat.sees('One')
+  assert.deepEqual([await chat.message.inputValue(), provider.requests.length], ['Two', 1])
+})
+
+test('a reply goes on after five seconds offline, with no gap or repeat, and Stop works', async (t) => {
+  const { provider, page, chat, context } = await chatting(t)
+  const turn = heldTurn('One two ')
+  provider.play(turn)
+  await chat.say('Count')
+  await chat.sees('One two')
+  await context.setOffline(true)
+  turn.send('three ')
+  await page.waitForTimeout(5_000)
+  await context.setOffline(false)
+  turn.send('four ')
+  await chat.sees(/^One two three four\s*$/)
+  await chat.press('Stop')
+  await until(() => turn.closed)
 })
 
 test('a reply can be copied, and written again', async (t) => {

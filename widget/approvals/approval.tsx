@@ -3,11 +3,11 @@ import type { TargetedMouseEvent } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Call, JsonObject } from '../../protocol/chat.ts'
 import type { Action } from '../../protocol/commands.ts'
-import { formOf } from '../calls/actions.ts'
 import { t } from '../locales/text.ts'
 import { Icon } from '../ui/icon.tsx'
 import { Arguments } from './arguments.tsx'
 import { fieldsOf } from './fields.ts'
+import { formOf } from './form.ts'
 import { LineField } from './line-field.tsx'
 
 interface ApprovalProps {

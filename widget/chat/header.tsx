@@ -1,6 +1,6 @@
 import { locale, t } from '../locales/text.ts'
 import type { Visitor } from '../state/visitor.ts'
-import { focusChat } from '../ui/focus.ts'
+import { focusNextChat } from '../ui/focus.ts'
 import { IconButton } from '../ui/icon.tsx'
 import type { SheetName } from '../ui/sheet.tsx'
 
@@ -11,7 +11,7 @@ export function Header({ visitor, onSheet }: { visitor: Visitor; onSheet(name: S
 
   function startChat() {
     visitor.startChat()
-    focusChat()
+    focusNextChat()
   }
 
   return (
@@ -45,5 +45,6 @@ export function Header({ visitor, onSheet }: { visitor: Visitor; onSheet(name: S
   )
 }
 
+/** Drawn by the style sheet: its button's description tells the number, and its name stays the same. */
 const Badge = ({ count }: { count: number }) =>
-  count > 0 ? <span class="badge">{count.toLocaleString(locale)}</span> : null
+  count > 0 ? <span class="badge" data-count={count.toLocaleString(locale)} /> : null

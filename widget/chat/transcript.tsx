@@ -36,12 +36,15 @@ export function Transcript({ session, covered }: { session: Session; covered: bo
 
   return (
     <div class="transcript">
+      <h2 id="log-title" class="unseen">
+        {t('chat.log')}
+      </h2>
       <div
         id="log"
         ref={scroller}
         role="log"
         aria-live="off"
-        aria-label={t('chat.log')}
+        aria-labelledby="log-title"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
         tabIndex={0}
       >

@@ -27,9 +27,10 @@ export function openChat(api: Api, opening: Opening, { tab, left, onGone }: Foll
   let loadingOlder = false
 
   async function load() {
-    const { value } = await api.request<Snapshot>('/chats', opening, () => true)
-    // Every refusal was waited out.
-    const { now, ...snapshot } = value as Snapshot
+    const { value } = await api.request<Snapshot>('/chats', opening, () => !left.aborted)
+    // Refusals are waited out until the visitor has turned to another chat, and then this one never opens.
+    if (!value) return new Promise<never>(() => {})
+    const { now, ...snapshot } = value
     clockSkew = now - Date.now()
     batch(() => {
       key.value = snapshot.id

@@ -10,7 +10,8 @@ import './list.css'
 export function TimerList({ session }: { session: Session }) {
   const timers = session.chat.head.value?.timers ?? []
   return (
-    <div class="sheet-body">
+    // With no button in it, the keyboard still has to scroll it on a low screen.
+    <div class="sheet-body" tabIndex={timers.length === 0 ? 0 : undefined}>
       {timers.length === 0 ? (
         <Empty icon="clock" title={t('timers.empty')} hint={t('timers.empty.hint')} />
       ) : (

@@ -23,11 +23,13 @@ export function useSecondsUntil(at: number, now: () => number) {
 /** In its largest unit and the next, such as `4m 59s`. */
 export function formatDuration(seconds: number) {
   const largest = units.findIndex(([, size]) => Math.max(seconds, 1) >= size)
+  // In several other languages the narrow units are English letters.
+  const unitDisplay = locale.startsWith('en') ? 'narrow' : 'short'
   let rest = seconds
   const amounts = units.slice(largest, largest + 2).map(([unit, size]) => {
     const amount = Math.floor(rest / size)
     rest %= size
-    return amount.toLocaleString(locale, { style: 'unit', unit, unitDisplay: 'narrow' })
+    return amount.toLocaleString(locale, { style: 'unit', unit, unitDisplay })
   })
   return new Intl.ListFormat(locale, { type: 'unit', style: 'narrow' }).format(amounts)
 }

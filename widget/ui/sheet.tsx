@@ -7,7 +7,7 @@ import { IconButton } from './icon.tsx'
 export type SheetName = 'tools' | 'timers' | 'chats'
 
 interface SheetProps {
-  /** Also the id of the button that opens it, which gets the focus back. */
+  /** Also the id of the button that opens it, which gets the focus back unless something else has taken it. */
   name: SheetName
   onBack(): void
   onClose?(): void
@@ -18,7 +18,7 @@ interface SheetProps {
 export function Sheet({ name, onBack, onClose, children }: SheetProps) {
   useEffect(() => {
     focusOn('back')
-    return () => queueMicrotask(() => focusOn(name))
+    return () => queueMicrotask(() => document.activeElement === document.body && focusOn(name))
   }, [name])
 
   return (

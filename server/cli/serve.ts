@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8'
 import { collectDefaultMetrics } from 'prom-client'
 import { withConfiguration } from './configuration.ts'
 import { dataFolder } from './data.ts'
@@ -11,6 +12,8 @@ export async function serve(options: Options) {
 }
 
 export async function runUntilSignalled(options: Options, extend?: ServerOptions['extend']) {
+  // V8 would grow its space for new objects to over 100 MB, which a server of short requests gains nothing from.
+  setFlagsFromString('--semi-space-growth-factor=1')
   const log = createLog()
   collectDefaultMetrics()
   // The SDK would print these in a format of its own.

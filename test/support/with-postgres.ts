@@ -21,7 +21,11 @@ run('initdb', '--username=pagehand', '--auth=trust', '--encoding=UTF8', '--no-lo
 run('pg_ctl', 'start', '-l', 'log', '-o', `-p ${port} -h 127.0.0.1 -k ${folder} -c fsync=off -c max_connections=300`)
 try {
   const [command, ...args] = process.argv.slice(2)
-  const env = { ...process.env, TEST_DATABASE_URL: `postgres://pagehand@127.0.0.1:${port}/postgres` }
+  const env = {
+    ...process.env,
+    PATH: programs + delimiter + process.env.PATH,
+    TEST_DATABASE_URL: `postgres://pagehand@127.0.0.1:${port}/postgres`,
+  }
   process.exitCode = spawnSync(command, args, { env, stdio: 'inherit' }).status ?? 1
 } finally {
   run('pg_ctl', 'stop', '-m', 'immediate')

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process'
 import { copyFileSync, mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { postgresUrl } from '../support/database.ts'
+import { databaseEnv, postgresUrl } from '../support/database.ts'
 import { call, heldTurn } from '../support/provider.ts'
 import { visit } from '../support/visitor.ts'
 import { until } from '../support/wait.ts'
@@ -11,9 +11,9 @@ import { deployment } from './support.ts'
 
 const onSqlite = { DATABASE_URL: '', PAGEHAND_SECRET: '' }
 
-/** A running SQLite server with a chat that has history, a timer and an open card. */
-async function busyStore(t) {
-  const scene = await deployment(t, { env: onSqlite })
+/** A running server with a chat that has history, a timer and an open card. */
+async function busyStore(t, env = onSqlite) {
+  const scene = await deployment(t, { env })
   const server = await scene.start()
   const tab = await visit(t, server.url)
   scene.provider.play(call('schedule_next_message', { title: 'Tea', delay_seconds: 3_600 }), 'I will.', call('erase'))
@@ -51,6 +51,15 @@ test('move takes a store into PostgreSQL whole, once, and not from under a serve
   assert.match((await run(['move'], database)).stderr, /must be empty/)
   for (const report of ['usage', 'audit']) assert.deepEqual(await run([report], database), await run([report]))
   await assertGoesOn(await start({ env: database }))
+})
+
+test('a PostgreSQL dump restores whole', { skip: !postgresUrl }, async (t) => {
+  const [first, second] = [await databaseEnv(), await databaseEnv()]
+  const { start, server, folder, assertGoesOn } = await busyStore(t, first)
+  execFileSync('pg_dump', ['--format=custom', '--file=dump', first.DATABASE_URL], { cwd: folder })
+  await server.stop()
+  execFileSync('pg_restore', ['--no-owner', `--dbname=${second.DATABASE_URL}`, 'dump'], { cwd: folder })
+  await assertGoesOn(await start({ env: second }))
 })
 
 test('a second server is kept out of a SQLite store', async (t) => {

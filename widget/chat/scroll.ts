@@ -8,7 +8,7 @@ const nearTop = 300
 
 /**
  * Keeps the end of a growing log in view until the visitor scrolls up, and keeps their place when
- * older entries go in above. Sizes are read after the browser's own layout, so streaming forces none.
+ * older entries go in above.
  */
 export function useFollowing(firstEntry: number | undefined, onNearTop: () => void) {
   const scroller = useRef<HTMLDivElement>(null)
@@ -36,15 +36,22 @@ export function useFollowing(firstEntry: number | undefined, onNearTop: () => vo
       else if (wentUp) following.value = false
       if (!following.value && log.scrollTop < nearTop) onNearTop()
     }
-    const observer = new ResizeObserver(() => {
+    const keepUp = () => {
       onScroll()
       if (following.value) log.scrollTop = log.scrollHeight
       remember()
-    })
-    observer.observe(log)
-    observer.observe(log.firstElementChild)
+    }
+    const resizes = new ResizeObserver(keepUp)
+    resizes.observe(log)
+    resizes.observe(log.firstElementChild)
+    // A resize is told within a frame, and scrolling then costs a second frame. New text is told ahead of its own.
+    const changes = new MutationObserver(() => following.value && !document.hidden && keepUp())
+    changes.observe(log, { subtree: true, childList: true, characterData: true })
     log.addEventListener('scroll', onScroll)
-    return () => observer.disconnect()
+    return () => {
+      resizes.disconnect()
+      changes.disconnect()
+    }
   }, [following, onNearTop])
 
   useLayoutEffect(() => {

@@ -15,6 +15,9 @@ const fromTab: Action['type'][] = ['page', 'describe', 'claim', 'result']
 /** A new route registers its tools in a burst. */
 const debounceMs = 50
 
+/** Asking Intl loads its locale data, which takes as long as drawing the chat. */
+const timeZone = () => globalThis.Temporal?.Now.timeZoneId() ?? Intl.DateTimeFormat().resolvedOptions().timeZone
+
 /** Sends commands one at a time and in order, and keeps the server's picture of the page fresh. */
 export function createCommands(api: Api, chatId: Promise<string>, bridge: Bridge, host: Host, left: AbortSignal) {
   const { tab, language } = host
@@ -56,8 +59,7 @@ export function createCommands(api: Api, chatId: Promise<string>, bridge: Bridge
     const report = JSON.stringify(page)
     if (report === reported) return
     reported = report
-    const { timeZone } = Intl.DateTimeFormat().resolvedOptions()
-    await post({ type: 'page', page, timeZone, language })
+    await post({ type: 'page', page, timeZone: timeZone(), language })
     pageReports.value++
   }
 

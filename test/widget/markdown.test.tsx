@@ -33,14 +33,21 @@ function shape(root) {
 }
 
 const repeat = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join('')
+const sentence = (i) => `Sentence ${i} has **bold words**, \`some code\` and my_var. `
 const long = {
   blocks: (n) => repeat(n, (i) => `## Part ${i}\n\nSome **bold** words.\n\n`),
-  paragraph: (n) =>
-    `Before.\n\n${repeat(n, (i) => `Sentence ${i} has **bold words**, \`some code\` and my_var. `)}End.`,
+  paragraph: (n) => `Before.\n\n${repeat(n, sentence)}End.`,
   'Japanese paragraph': (n) => repeat(n, () => 'ご注文の商品は、本日**発送**しました。到着までお待ちください。'),
   list: (n) => `Steps:\n${repeat(n, (i) => `${i + 3}. Step with [a link](https://example.com/${i})\n`)}`,
   table: (n) => `| Item | Price |\n|---|--:|\n${repeat(n, (i) => `| Bell number ${i} of many | **${i}** |\n`)}`,
   code: (n) => `\`\`\`js\n${repeat(n, (i) => `const value${i} = items[${i}] * 2\n\n`)}\`\`\`\n`,
+  'paragraph with a pipe': (n) => `Either | or. ${repeat(n, sentence)}End.`,
+  quotation: (n) => `${repeat(n, (i) => `> ${sentence(i)}\n>\n`)}> End.`,
+  'quoted paragraph': (n) => `> ${repeat(n, sentence)}End.`,
+  'list item': (n) => `- First\n- ${repeat(n, sentence)}End.\n- Last`,
+  'nested list': (n) => `9. Plan\n${repeat(n, (i) => `   - ${sentence(i)}End.\n`)}10. Act`,
+  'code in a quoted list': (n) =>
+    `> - Run:\n>   \`\`\`\n${repeat(n, (i) => `>     const value${i} = items[${i}] * 2\n`)}>   \`\`\`\n`,
 }
 
 describe('markdown', () => {
@@ -191,6 +198,12 @@ describe('markdown', () => {
       expect(lexedPerCharacter(make(800))).to.be.below(1.3 * lexedPerCharacter(make(200)))
     })
   }
+
+  it('gives up on a marker that stays open', () => {
+    const make = (n) => `Say *maybe. ${repeat(n, sentence)}End.`
+    expect(shape([...stream(make(60), [31])].at(-1))).to.equal(shape(show(make(60))))
+    expect(lexedPerCharacter(make(800))).to.be.below(1.3 * lexedPerCharacter(make(200)))
+  })
 })
 
 function lexedPerCharacter(text) {

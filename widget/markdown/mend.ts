@@ -35,7 +35,7 @@ export function mend(run: string) {
 }
 
 /** The text with all that is already markup blanked out, so that any marker left in it is an open one. */
-const looseText = (text: string) =>
+export const looseText = (text: string) =>
   lexUnfinishedInline(text)
     .map(({ type, raw }) => (type === 'text' ? raw : '.'.repeat(raw.length)))
     .join('')

@@ -8,18 +8,26 @@ export const isBlock = ({ type }: Token) => type !== 'space' && type !== 'def' &
 export const blockNodes = (tokens: Token[]) =>
   (tokens as MarkedToken[]).filter(isBlock).map((token) => blockNode(token))
 
-/** What a block is a sequence of: a list's items, a table's rows, lines of code, or inline text. */
+/** The blocks directly inside a list, an item or a quotation. */
+export function blocksIn(token: MarkedToken) {
+  if (token.type === 'list') return [...token.items]
+  return token.type === 'list_item' || token.type === 'blockquote'
+    ? (token.tokens as MarkedToken[]).filter(isBlock)
+    : []
+}
+
+/** What a block is a sequence of: other blocks, a table's rows, lines of code, or inline text. */
 export function partsOf(token: MarkedToken): ComponentChild[] {
   switch (token.type) {
     case 'list':
-      return token.items.map(listItem)
+    case 'list_item':
+    case 'blockquote':
+      return blockNodes(blocksIn(token))
     case 'table':
       return token.rows.map((cells) => tableRow('td', cells))
     case 'code':
       // A box for each line, so that a new line does not have the browser lay out the others again.
       return token.text.split('\n').map((line) => h('span', null, `${line}\n`))
-    case 'blockquote':
-      return blockNodes(token.tokens)
     default:
       return 'tokens' in token ? inlineNodes(token.tokens) : []
   }
@@ -32,6 +40,14 @@ export function blockNode(token: MarkedToken, parts = partsOf(token)): Component
       return h(`h${Math.min(token.depth + 1, 6)}`, null, parts)
     case 'list':
       return token.ordered ? <ol start={Number(token.start)}>{parts}</ol> : <ul>{parts}</ul>
+    case 'list_item':
+      // Tight and loose lists look alike, so a late blank line does not shift the items above it.
+      return (
+        <li class={token.task ? 'task' : undefined}>
+          {token.task && <input type="checkbox" checked={token.checked} disabled aria-label={token.text} />}
+          {parts}
+        </li>
+      )
     case 'table':
       return (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
@@ -57,14 +73,6 @@ export function blockNode(token: MarkedToken, parts = partsOf(token)): Component
       return <p>{parts}</p>
   }
 }
-
-/** Tight and loose lists look alike, so a late blank line does not shift the items above it. */
-const listItem = ({ task, checked, text, tokens }: Tokens.ListItem) => (
-  <li class={task ? 'task' : undefined}>
-    {task && <input type="checkbox" checked={checked} disabled aria-label={text} />}
-    {blockNodes(tokens)}
-  </li>
-)
 
 const tableRow = (tag: 'th' | 'td', cells: Tokens.TableCell[]) => (
   <tr>{cells.map(({ align, tokens }) => h(tag, { class: align ?? undefined }, inlineNodes(tokens)))}</tr>

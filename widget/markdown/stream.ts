@@ -2,9 +2,9 @@ import type { MarkedToken } from 'marked'
 import type { ComponentChild } from 'preact'
 import { lex, lexBlocks } from './lexer.ts'
 import { lexMended } from './mend.ts'
-import { blockNode, blockNodes, isBlock, partsOf } from './nodes.tsx'
+import { blockNodes, isBlock } from './nodes.tsx'
 import { Shelves } from './shelves.tsx'
-import { split } from './split.ts'
+import { type Finished, rejoin, split } from './split.ts'
 
 /** An open block that is longer than this has its finished parts taken off. */
 const longBlock = 400
@@ -24,7 +24,7 @@ export class MarkdownStream {
   #settled = new Shelves()
   /** The source of all that is not settled. */
   #open = ''
-  #finished?: { block: MarkedToken; parts: ComponentChild[] }
+  #finished?: Finished
   #tail = ''
 
   /** `text` is all of it so far. */
@@ -32,9 +32,8 @@ export class MarkdownStream {
     this.#append(text)
     this.#advance()
     const [first, ...others] = lexMended(this.#tail).filter(isBlock)
-    const { block = first, parts = [] } = this.#finished ?? {}
-    const open = block ? [blockNode(block, first ? [...parts, ...partsOf(first)] : parts)] : []
-    return this.#settled.followedBy([...open, ...blockNodes(others)])
+    const open = rejoin(this.#finished, first)
+    return this.#settled.followedBy(open ? [open, ...blockNodes(others)] : [])
   }
 
   end(text: string): ComponentChild[] {
@@ -68,13 +67,16 @@ export class MarkdownStream {
     const changedKind = this.#finished && blocks[0] && blocks[0].type !== this.#finished.block.type
     if (changedKind || lastBlockIn(blocks) > 0) blocks = this.#settle()
 
-    const [block] = blocks
-    if (!block || lastBlockIn(blocks) > 0 || this.#tail.length < longBlock) return
-    const taken = split(block, this.#tail)
+    if (blocks[0] && lastBlockIn(blocks) === 0 && this.#tail.length >= longBlock) this.#shorten(blocks[0].raw)
+  }
+
+  /** `source` is the open block's, and begins the tail. */
+  #shorten(source: string) {
+    const [block] = lex(source)
+    const taken = block && this.#tail.startsWith(block.raw) && split(block, this.#finished)
     if (!taken) return
-    this.#finished ??= { block: taken.block, parts: [] }
-    this.#finished.parts.push(...taken.parts)
-    this.#tail = taken.rest
+    this.#finished = taken.finished
+    this.#tail = taken.head + taken.rest + this.#tail.slice(block.raw.length)
   }
 
   /** Settles every block that has another after it, and returns the tokens that stay open. */

@@ -3,6 +3,7 @@ import { test } from 'node:test'
 import { gzipSync } from 'node:zlib'
 import { chat as english } from '../../protocol/texts/chat.ts'
 import { languages } from '../../protocol/texts/index.ts'
+import { call } from '../support/provider.ts'
 import { startSite } from './support.ts'
 
 const budget = 55_000
@@ -10,7 +11,7 @@ const html = () => '<script>document.documentElement.lang = location.pathname.sl
 const textsIn = async (language) =>
   language === 'en' ? english : (await import(`../../widget/locales/${language}/chat.ts`)).default
 
-test('each language is loaded alone and within the budget, and labels the launcher from then on', async (t) => {
+test('each language is loaded alone and within the budget with a reply and a call, and labels the launcher from then on', async (t) => {
   const { provider, context, site } = await startSite(t, { html })
   const all = await Promise.all(languages.map(textsIn))
   for (const [index, language] of languages.entries()) {
@@ -24,10 +25,11 @@ test('each language is loaded alone and within the budget, and labels the launch
     await page.goto(`${site}/${language}`)
     await page.getByRole('button', { name: 'Open chat' }).click()
     const frame = page.frameLocator(`iframe[title="${texts['launcher.frame']}"]`)
-    provider.play(`**Answer** ${language}`)
+    provider.play(call('get_current_time'), `**Answer** ${language}`)
     await frame.getByRole('textbox', { name: texts['composer.message'] }).fill('?')
     await frame.getByRole('button', { name: texts['composer.send'], exact: true }).click()
     await frame.getByText(`Answer ${language}`).first().waitFor()
+    await frame.locator('.call').nth(index).waitFor()
 
     const files = await Promise.all(loaded.values())
     const found = all.filter((other) => files.some((file) => file.includes(other['chat.empty.hint'])))

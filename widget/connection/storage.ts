@@ -25,6 +25,9 @@ interface Owned<Value> {
   value?: Value
 }
 
+/** Changes this close together are taken to come from one tab. */
+const burstMs = 500
+
 interface HostStorage {
   kept(key: string): Promise<unknown>
   keep(...args: Parameters<BridgeApi['keep']>): Promise<void>
@@ -37,6 +40,7 @@ export function openStorage(portal: string, host: HostStorage) {
   const tabs = unlessBlocked(async () => new BroadcastChannel(portal))
   const keyOf = (name: string, identified = false) => `${portal}:${identified ? 'identified:' : ''}${name}`
   let lastInHost: Promise<unknown> = Promise.resolve()
+  let written: { key: string; value: unknown; at: number } | undefined
 
   async function read<Value>(key: string) {
     const inFrame = await unlessBlocked(async () => ({ value: await get<Value>(key) }))
@@ -48,7 +52,13 @@ export function openStorage(portal: string, host: HostStorage) {
     if (await unlessBlocked(() => update(key, next).then(() => true))) return
     // The host's storage is small, slow, and open to all of its scripts.
     if (key.endsWith(':transcripts')) return
-    lastInHost = lastInHost.then(async () => host.keep(key, next((await host.kept(key)) as Value | undefined)))
+    lastInHost = lastInHost.then(async () => {
+      // While the visitor types, asking the host first would cost their last keys if the page then unloads.
+      const isTyping = key.endsWith(':drafts') && written?.key === key && Date.now() - written.at < burstMs
+      const kept = isTyping ? written?.value : await host.kept(key)
+      written = { key, value: next(kept as Value | undefined), at: Date.now() }
+      host.keep(key, written.value).catch(reportError)
+    })
     await lastInHost
   }
 
@@ -81,6 +91,7 @@ export function openStorage(portal: string, host: HostStorage) {
 
     /** The bridge clears the host's storage itself. */
     async forget() {
+      written = undefined
       const keys = [keyOf('token'), ...belongings.flatMap((name) => [keyOf(name), keyOf(name, true)])]
       await unlessBlocked(() => delMany(keys))
       const channel = await tabs

@@ -36,7 +36,10 @@ export default defineConfig({
       build: {
         outDir: 'dist/server',
         target: 'node22',
-        rolldownOptions: { input: 'server/bin.ts', output: { chunkFileNames: '[name].js' } },
+        rolldownOptions: {
+          input: ['server/bin.ts', 'server/tools/checker-thread.ts'],
+          output: { chunkFileNames: '[name].js' },
+        },
       },
     },
   },

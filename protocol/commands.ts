@@ -10,7 +10,7 @@ export const clientId = z.string().regex(/^[\w-]{8,64}$/)
 const name = z.string().min(1).max(128)
 const note = z.string().max(limits.note)
 const url = z.string().max(limits.url)
-const call = z.int().positive()
+const call = z.int32().positive()
 // Commands are parsed from JSON, so whatever an object holds is JSON too.
 const jsonObject = z.custom<JsonObject>(
   (value) => typeof value === 'object' && value !== null && !Array.isArray(value),

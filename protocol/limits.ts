@@ -5,6 +5,8 @@ export const limits = {
   note: 2_000,
   /** A tool's result; a longer one is cut, and says so. */
   result: 24_000,
+  /** One call's arguments, as JSON. */
+  arguments: 64_000,
   pageTools: 2_000,
   /** One page tool's description. */
   description: 4_000,

@@ -48,10 +48,3 @@ export async function keepPresent(db: Database, pageIds: string[], forMs: number
       .execute()
   }
 }
-
-export async function dropOldPages(db: Database) {
-  await db
-    .deleteFrom('pages')
-    .where('present_until', '<', Date.now() - 30 * 86_400_000)
-    .execute()
-}

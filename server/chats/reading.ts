@@ -6,6 +6,8 @@ import { ChatDeleted } from './deletion.ts'
 import type { ChatState } from './records.ts'
 
 const pageSize = 50
+/** In characters. */
+const pageLength = 300_000
 
 export async function readState(db: Database, chat: string) {
   const row = await db.selectFrom('chats').select(['seq', 'state']).where('id', '=', chat).executeTakeFirst()
@@ -35,36 +37,56 @@ export async function readSnapshot(db: Database, chat: string): Promise<Snapshot
     .executeTakeFirstOrThrow()
   // An open card must be on the first page, however much has followed it.
   const first = Math.min(state.lastEntry + 1 - pageSize, oldestOpen ?? Number.POSITIVE_INFINITY)
-  const page = await readRange(db, chat, first, state.lastEntry + 1)
+  const page = await readRange(db, chat, first, state.lastEntry + 1, oldestOpen ?? undefined)
   return { id: chat, seq, head: headOf(state), now: Date.now(), ...page }
 }
 
+/** What has changed since `after`. A tab that is far behind gets it in parts, and `isAll` is true of the last. */
 export async function readChange(db: Database, chat: string, after: number) {
-  const { seq, state } = await readState(db, chat)
-  if (seq <= after) return undefined
-  const rows = await db
+  const { seq: latest, state } = await readState(db, chat)
+  if (latest <= after) return undefined
+  const since = db.selectFrom('entries').where('chat', '=', chat).where('seq', '>', after)
+  const last =
+    latest - after > 1
+      ? await since.select('seq').orderBy('seq').offset(pageSize).limit(1).executeTakeFirst()
+      : undefined
+  const seq = Math.min(last?.seq ?? latest, latest)
+  const rows = await since
+    .select('shown')
+    .$if(seq < latest, (rows) => rows.where('seq', '<=', seq))
+    .execute()
+  const entries = rows.map(shown).sort((a, b) => a.id - b.id)
+  return { change: { type: 'change', seq, head: headOf(state), entries } satisfies ChatEvent, isAll: seq === latest }
+}
+
+export async function readEntry(db: Database, chat: string, id: number) {
+  const row = await db
     .selectFrom('entries')
     .select('shown')
     .where('chat', '=', chat)
-    .where('seq', '>', after)
-    .execute()
-  const entries = rows.map(shown).sort((a, b) => a.id - b.id)
-  return { type: 'change', seq, head: headOf(state), entries } satisfies ChatEvent
+    .where('id', '=', id)
+    .executeTakeFirst()
+  return row && shown(row)
 }
 
 export const readOlder = (db: Database, chat: string, before: number) => readRange(db, chat, before - pageSize, before)
 
-/** Ids have no gaps, so a page is a range of them. */
-async function readRange(db: Database, chat: string, first: number, end: number): Promise<EntryPage> {
+/** Ids have no gaps, so a page is a range of them. One of long entries begins later, but not after `needed`. */
+async function readRange(db: Database, chat: string, first: number, end: number, needed = end - 1): Promise<EntryPage> {
   const rows = await db
     .selectFrom('entries')
-    .select('shown')
+    .select(['id', 'shown'])
     .where('chat', '=', chat)
     .where('id', '>=', first)
     .where('id', '<', end)
-    .orderBy('id')
+    .orderBy('id', 'desc')
     .execute()
-  return { entries: rows.map(shown), hasOlder: first > 1 }
+  let length = 0
+  const kept = rows.filter(({ id, shown }) => {
+    length += shown.length
+    return length <= pageLength || id >= needed
+  })
+  return { entries: kept.reverse().map(shown), hasOlder: (kept[0]?.id ?? first) > 1 }
 }
 
 const shown = (row: { shown: string }): Entry => JSON.parse(row.shown)

@@ -15,6 +15,7 @@ import { Streams } from '../http/streams.ts'
 import type { Parts } from '../projects/assemble.ts'
 import { Project } from '../projects/project.ts'
 import { startWorker } from '../runs/worker.ts'
+import type { Seal } from '../store/seal.ts'
 import { isPostgres, joinStore, openStore } from '../store/store.ts'
 import { blameStore } from './data.ts'
 
@@ -35,8 +36,8 @@ const publicFolder = fileURLToPath(new URL('../../dist/public', import.meta.url)
 export async function startServer(document: unknown, parts: Parts, options: ServerOptions) {
   const { data, host, port, log, extend } = options
   const { env } = parts
-  const addresses = trusting(options)
   const store = await openStore(data, env).catch(blameStore(data, env))
+  const addresses = trusting(options, store.seal)
   const relay = await joinStore(data, env, (err) => log.warn({ err }, 'The link to the other nodes is down')).catch(
     blameStore(data, env),
   )
@@ -49,6 +50,8 @@ export async function startServer(document: unknown, parts: Parts, options: Serv
   const app = createApp({ project, chats, streams, addresses, log, publicFolder, ownerToken: env.PAGEHAND_TOKEN })
   extend?.(app, project)
   const http = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false })).listen(port, host)
+  // Ends a connection on which an answer has long stopped being read. A live stream's heartbeat is well within it.
+  http.timeout = 60_000
   await once(http, 'listening').catch((error: NodeJS.ErrnoException) => {
     if (error.code === 'EADDRINUSE') throw new OwnerError(`Port ${port} is taken. Choose another with --port.`)
     throw new OwnerError(`Cannot listen on ${host}:${port} (${error.code}). Check --host and --port.`)
@@ -72,9 +75,9 @@ export async function startServer(document: unknown, parts: Parts, options: Serv
   }
 }
 
-function trusting({ trustProxy = [], log }: ServerOptions) {
+function trusting({ trustProxy = [], log }: ServerOptions, seal: Seal) {
   try {
-    return new Addresses(trustProxy, log)
+    return new Addresses(trustProxy, seal, log)
   } catch (error) {
     throw new OwnerError(
       `--trust-proxy: ${(error as Error).message}. Give addresses, ranges such as 10.0.0.0/8, or loopback.`,

@@ -1,18 +1,28 @@
 import { isDeepStrictEqual } from 'node:util'
+import type { Command } from '../../protocol/commands.ts'
 import { canBeAllowed } from '../../protocol/policy.ts'
 import { endCall, enter, toolOf } from '../chats/calls.ts'
 import type { Chat } from '../chats/chat.ts'
-import { checkArguments } from '../tools/validation.ts'
+import { readEntry } from '../chats/reading.ts'
+import type { Database } from '../store/tables.ts'
+import { misfitOf } from '../tools/checker.ts'
 import { openCall } from './open-call.ts'
 import { Refusal } from './refusal.ts'
 import type { Handler } from './submit.ts'
 
-export const approve: Handler<'approve'> = ({ call: id, input, allow }, { chat }) => {
+/** Checks corrected arguments ahead of the transaction. An open card's schema never changes. */
+export async function checkCorrection(db: Database, chat: string, command: Command, asker: string) {
+  if (command.type !== 'approve' || !command.input) return undefined
+  const entry = await readEntry(db, chat, command.call)
+  if (entry?.kind === 'call' && entry.card) return misfitOf(entry.card.schema, command.input, asker)
+  return { message: 'No card was open for these arguments.', fields: [] }
+}
+
+export const approve: Handler<'approve'> = ({ call: id, input, allow }, { chat, misfit }) => {
   const call = openCard(chat, id)
   const tool = toolOf(call)
   if (call.runsIn === 'visitor') throw new Refusal('bad-request', 'A question takes an answer, not an approval.')
   if (input && !isDeepStrictEqual(input, call.input)) {
-    const misfit = checkArguments(tool.schema, input)
     if (misfit) throw new Refusal('bad-arguments', misfit.message, misfit.fields)
     call.proposed = call.input
     call.input = input

@@ -60,10 +60,10 @@ export const resume: Handler<'resume'> = async ({ tab }, scene) => {
   if (!run?.halted) return
   await countMessage(scene)
   // The current configuration, because the owner may have mended what made the run fail.
-  chat.state.run = { ...run, halted: undefined, ...grant(portal, configVersion) }
-  if (run.halted === 'paused') chat.state.run.isContinued = true
-  // A Retry has been paid for.
-  else chat.state.run.credits = run.credits
+  // Steps are granted with a credit, so a Retry that has been paid for goes on with those that it had left.
+  const isPaid = run.halted !== 'paused' && run.credits > 0
+  const granted = isPaid ? { configVersion } : grant(portal, configVersion)
+  chat.state.run = { ...run, ...granted, halted: undefined, isContinued: run.halted === 'paused' }
   const paused = chat.openCalls.filter((call) => call.state === 'paused')
   for (const call of paused) enter(call, 'ready')
   if (paused.length > 0) chat.state.run.roundsLeft--

@@ -1,12 +1,16 @@
 import type { Action, Command, Receipt } from '../../protocol/commands.ts'
 import type { Chat } from '../chats/chat.ts'
 import type { Chats } from '../chats/chats.ts'
+import { storageOf } from '../metering/allowances.ts'
 import type { Portal } from '../projects/assemble.ts'
 import { enforce } from '../projects/enforce.ts'
+import { add } from '../store/counters.ts'
 import type { Database } from '../store/tables.ts'
-import { answer, approve, decline } from './cards.ts'
+import type { Misfit } from '../tools/validation.ts'
+import { answer, approve, checkCorrection, decline } from './cards.ts'
 import { cancelTimer, read, resume, send, stop } from './conversation.ts'
 import { claim, describe, page, result } from './page-calls.ts'
+import { Refusal } from './refusal.ts'
 import { retry } from './retry.ts'
 import { setting } from './settings.ts'
 
@@ -17,6 +21,8 @@ export interface Scene {
   configVersion: number
   /** Where an anonymous visitor's command came from. */
   address?: string
+  /** What is wrong with the arguments that the command corrects. */
+  misfit?: Misfit
 }
 
 export type Handler<Type extends Action['type']> = (
@@ -45,7 +51,13 @@ const handlers: { [Type in Action['type']]: Handler<Type> } = {
 }
 
 /** Stores what a command changes, once. It calls no model and no tool: a worker goes on from the stored state. */
-export function submit(chats: Chats, chatId: string, command: Command, where: Omit<Scene, 'chat' | 'db'>) {
+export async function submit(
+  chats: Chats,
+  chatId: string,
+  command: Command,
+  where: Omit<Scene, 'chat' | 'db' | 'misfit'>,
+) {
+  const misfit = await checkCorrection(chats.db, chatId, command, where.address ?? chatId)
   return chats.change(chatId, async (chat, db): Promise<Receipt> => {
     const key = { chat: chatId, id: command.id }
     const repeated = await db
@@ -55,8 +67,12 @@ export function submit(chats: Chats, chatId: string, command: Command, where: Om
       .executeTakeFirst()
     if (repeated) return JSON.parse(repeated.receipt)
 
+    const storage = storageOf({ ...chat.key, address: where.address }, where.portal.config.limits)
+    const kilobytes = Math.ceil(Buffer.byteLength(JSON.stringify(command)) / 1_000)
+    if ((await add(db, storage, kilobytes)) > storage.limit) throw Refusal.overLimit(storage.setting)
+
     const handle = handlers[command.type] as Handler<Action['type']>
-    const receipt = (await handle(command, { chat, db, ...where })) ?? {}
+    const receipt = (await handle(command, { chat, db, misfit, ...where })) ?? {}
     enforce(chat, where.portal)
     await db
       .insertInto('commands')

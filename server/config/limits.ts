@@ -13,6 +13,7 @@ export const portalLimits = z
     addressChatsPerHour: count.optional(),
     addressRequestsPerMinute: count.optional(),
     addressStreams: count.optional(),
+    addressMegabytesPerDay: count.optional(),
   })
   .transform(({ messagesPerMinute: messages, creditsPerDay: credits, ...set }) => ({
     messagesPerMinute: messages,
@@ -23,6 +24,7 @@ export const portalLimits = z
     addressChatsPerHour: set.addressChatsPerHour ?? Math.max(600, messages * 30),
     addressRequestsPerMinute: set.addressRequestsPerMinute ?? Math.max(6_000, messages * 300),
     addressStreams: set.addressStreams ?? Math.max(500, messages * 25),
+    addressMegabytesPerDay: set.addressMegabytesPerDay ?? Math.max(300, messages * 15),
   }))
   .prefault({})
 export type Limits = z.infer<typeof portalLimits>

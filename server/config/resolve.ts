@@ -1,12 +1,19 @@
 import { ConfigFaults, explain, type Fault, faultsOf } from './faults.ts'
 import { type Config, configSchema, type SourceSchema } from './schema.ts'
+import { mayBeSecret } from './secrets.ts'
 
 /** `$${` for a plain `${`, or else `${NAME}`, `${NAME:-default}`, or a mistake for one of them. */
 const reference = /\$\$\{|\$\{(?:([A-Za-z_]\w*)(?::-([^}]*))?\})?|^\$[A-Z_][A-Z\d_]+$/g
 const mistyped = `Write a variable as \${NAME} or \${NAME:-default}. For a plain "\${", write "$\${".`
 
+export interface Resolved extends Config {
+  /** What variables gave each source that may be a credential. */
+  secrets: [source: unknown, value: string][]
+}
+
 /** Fills a document in from the environment, and checks it. */
-export function resolveConfig(document: unknown, env: NodeJS.ProcessEnv, sourceSchemas: SourceSchema[]): Config {
+export function resolveConfig(document: unknown, env: NodeJS.ProcessEnv, sourceSchemas: SourceSchema[]): Resolved {
+  const secrets: Resolved['secrets'] = []
   const unfilled = new Map<string, Fault>()
   /** A variable gives text. At these keys, that is read as a number, true or false. */
   const notText = new Set<string>()
@@ -23,6 +30,7 @@ export function resolveConfig(document: unknown, env: NodeJS.ProcessEnv, sourceS
       // Left as it is, a mistyped variable would become a secret that anyone can guess.
       const message = name ? `${name} is not set. Set it in the environment, or in .env beside this file.` : mistyped
       if (found === undefined) unfilled.set(path.join(), { path, message })
+      if (name && env[name] && path[0] === 'sources' && mayBeSecret(env[name], path)) secrets.push([path[1], env[name]])
       return found ?? ''
     })
     return notText.has(path.join()) && /^(true|false|\d+(\.\d+)?)$/.test(filled)
@@ -38,7 +46,7 @@ export function resolveConfig(document: unknown, env: NodeJS.ProcessEnv, sourceS
       if (code === 'invalid_type' || code === 'invalid_union') notText.add(path.join())
     result = parse()
   }
-  if (result.success && unfilled.size === 0) return result.data
+  if (result.success && unfilled.size === 0) return { ...result.data, secrets }
   const others = result.error ? faultsOf(result.error).filter(({ path }) => !unfilled.has(path.join())) : []
   throw new ConfigFaults([...unfilled.values(), ...others])
 }

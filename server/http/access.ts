@@ -1,5 +1,6 @@
 import type { HttpBindings } from '@hono/node-server'
 import type { Context } from 'hono'
+import { clientId } from '../../protocol/commands.ts'
 import { identityHeader } from '../../protocol/http.ts'
 import { type Credentials, findVisitor } from '../chats/visitors.ts'
 import { Refusal } from '../commands/refusal.ts'
@@ -14,7 +15,7 @@ export const noSuchChat = () => new Refusal('not-found', 'This visitor has no su
 /** The portal that a request is for, and who sends it. */
 export async function callerOf(context: Context, { project, addresses }: Services) {
   const portal = portalOf(project, context.req.param('portal'))
-  const address = addresses.admit(nodeOf(context).incoming, portal.config.limits)
+  const address = addresses.admit(nodeOf(context), portal.config.limits, context.req.path.endsWith('/events'))
   const token = /^Bearer ([\w-]{32,128})$/.exec(context.req.header('Authorization') ?? '')?.[1]
   if (!token) throw new Refusal('unauthorized', 'Send "Authorization: Bearer" with 32 to 128 random characters.')
 
@@ -32,7 +33,8 @@ export async function ownChat(context: Context, services: Services) {
   const caller = await callerOf(context, services)
   const visitor = await findVisitor(chats.db, caller.credentials)
   const chat =
-    visitor && (await chats.find({ id: context.req.param('chat') ?? '', portal: caller.portal.key, visitor }))
+    visitor &&
+    (await chats.find({ id: clientId.catch('').parse(context.req.param('chat')), portal: caller.portal.key, visitor }))
   if (!visitor || !chat) throw noSuchChat()
   return { ...caller, visitor, chat }
 }

@@ -30,7 +30,7 @@ const listing = z.object({ tab: clientId.optional() })
 
 /** The routes that protocol/http.ts describes. */
 export function chatRoutes(services: Services) {
-  const { project, chats, streams, addresses } = services
+  const { project, chats, streams } = services
   const { db } = chats
 
   return new Hono()
@@ -62,13 +62,12 @@ export function chatRoutes(services: Services) {
       return context.json(await submit(chats, chat, await bodyOf(context, command), where))
     })
     .get('/:chat/events', async (context) => {
-      const { portal, chat, address, credentials, expiresAt } = await ownChat(context, services)
+      const { chat, credentials, expiresAt } = await ownChat(context, services)
       const { after, tab, once } = queryOf(context, following)
       if (streams.size >= streamsPerNode)
         throw new Refusal('too-many', `A server keeps ${streamsPerNode} streams at most.`)
       const wish = { chat, token: credentials.token, tab, after, once: once !== undefined, expiresAt }
-      const release = addresses.holdStream(address, portal.config.limits)
-      void streams.serve(nodeOf(context).outgoing, wish).finally(release)
+      void streams.serve(nodeOf(context).outgoing, wish)
       return RESPONSE_ALREADY_SENT
     })
     .get('/:chat/entries', compress(), async (context) => {

@@ -54,11 +54,13 @@ export class Follower {
   async catchUp() {
     // Text must never arrive before the change that made its reply.
     while (this.#isBehind) {
+      if (this.#response.writableNeedDrain) return
       this.#isBehind = false
-      const change = await readChange(this.#chats.db, this.chat, this.seq)
-      if (!change) continue
-      this.seq = change.seq
-      this.#send(change)
+      const news = await readChange(this.#chats.db, this.chat, this.seq)
+      if (!news) continue
+      this.#isBehind ||= !news.isAll
+      this.seq = news.change.seq
+      this.#send(news.change)
     }
     const draft = this.#chats.feed.draft(this.chat)
     const from = draft?.entry === this.#sent.entry ? this.#sent.length : 0

@@ -58,8 +58,6 @@ export class Streams {
     await (wish.once || this.#isClosed ? follower.catchUp() : this.#follow(follower, page, wish, response)).catch(
       this.#report,
     )
-    // What a tab has stopped reading would otherwise be kept for as long as it stays connected.
-    if (response.writableNeedDrain) response.setTimeout(heartbeatMs, () => response.destroy())
     response.end()
   }
 

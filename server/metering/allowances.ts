@@ -43,3 +43,10 @@ export const creditsOf = (who: Spender, limits: Limits) =>
 
 export const newChatsOf = (who: Omit<Spender, 'visitor'>, limits: Limits) =>
   allowances(who, limits, 60 * minuteMs, { addressChatsPerHour: who.address })
+
+/** In kilobytes of commands, since any of them can be stored. */
+export function storageOf({ project, portal, visitor, address }: Spender, limits: Limits): PortalAllowance {
+  const setting = 'addressMegabytesPerDay'
+  const key = [setting, project, portal, address ?? visitor, dayOf(Date.now())]
+  return { setting, key, limit: Math.min(limits[setting] * 1_000, 2_000_000_000), periodMs: dayMs }
+}

@@ -16,13 +16,24 @@ export async function audit(db: Database, { key, now }: Chat, call: CallRecord) 
       visitor: key.visitor,
       chat: key.id,
       call: call.id,
+      asked_at: call.at,
       // A name that the model made up could hold the visitor's words.
       tool: call.internal.tool?.name ?? '(unknown)',
       class: call.class,
       approved_by: call.internal.approved ? key.visitor : null,
       ...outcome,
     })
-    .onConflict((conflict) => conflict.columns(['chat', 'call']).doUpdateSet(outcome))
+    .onConflict((conflict) => conflict.columns(['chat', 'call', 'asked_at']).doUpdateSet(outcome))
     .execute()
   if (hasEnded(call)) metrics.calls.inc({ portal: key.portal, state: call.state })
+}
+
+/** For a chat that is deleted: the result of a call that is still running has nowhere to go. */
+export async function auditAsUnknown(db: Database, chat: string) {
+  await db
+    .updateTable('audit')
+    .set({ state: 'unknown', at: Date.now() })
+    .where('chat', '=', chat)
+    .where('state', '=', 'running')
+    .execute()
 }

@@ -25,7 +25,7 @@ export async function payForReply(chat: Chat, db: Database, portal: Portal, run:
 export async function payForTool(chat: Chat, db: Database, portal: Portal, extra = 0) {
   const { run } = chat.state
   const credits = run ? 1 + extra - run.credits : 0
-  if (!run || credits <= 0) return
+  if (!run?.credits || credits <= 0) return
   run.credits += credits
   for (const allowance of creditsOf(spenderOf(chat), portal.config.limits)) await add(db, allowance, credits)
   await recordUsage(chat, db, portal, { credits })

@@ -19,8 +19,12 @@ export interface Answer {
 export class ModelError extends Error {
   readonly failure: Failure
 
-  constructor(failure: Failure, message: string) {
+  /** The provider turned the request away, so it cost nothing. */
+  readonly wasRefused: boolean
+
+  constructor(failure: Failure, message: string, wasRefused = false) {
     super(message)
+    this.wasRefused = wasRefused
     this.failure = failure
   }
 }
@@ -107,5 +111,9 @@ function modelError(error: unknown, { config }: Model, midway: boolean) {
     said.filter(Boolean).join(': '),
   )
   const isBusy = status === 429 || status === 503 || status === 529
-  return new ModelError(midway ? 'cut' : isBusy ? 'busy' : 'provider', redacted.slice(0, 1_000))
+  return new ModelError(
+    midway ? 'cut' : isBusy ? 'busy' : 'provider',
+    redacted.slice(0, 1_000),
+    !midway && APICallError.isInstance(error) && status !== 200,
+  )
 }

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../protocol/chat.ts'
 import { own } from '../../protocol/settings.ts'
 import { ConfigFaults, type Fault, suggest } from '../config/faults.ts'
-import { resolveConfig } from '../config/resolve.ts'
+import { type Resolved, resolveConfig } from '../config/resolve.ts'
 import type { AgentConfig, Config, PortalConfig, SourceConfig } from '../config/schema.ts'
 import { type Model, openModel } from '../models/model.ts'
 import type { Capability, Source, SourceKind } from '../tools/tool.ts'
@@ -81,25 +81,26 @@ export class Assembler {
     this.#retired.clear()
   }
 
-  async #agent(key: string, config: AgentConfig, { sources }: Config, parts: Parts): Promise<Agent> {
+  async #agent(key: string, config: AgentConfig, { sources, secrets }: Resolved, parts: Parts): Promise<Agent> {
     const model = await openModel(config.model)
     const bound: Agent['sources'] = []
     for (const binding of config.tools) {
       const source = sources[binding.source]
       if (source?.enabled)
-        bound.push({ binding, config: source, source: await this.#source(binding.source, source, parts) })
+        bound.push({ binding, config: source, source: await this.#source(binding.source, source, secrets, parts) })
     }
     const toolRoom = config.model.tools ? model.room / 2 : 0
     return { key, config, model, toolRoom, sources: bound, capabilities: parts.capabilitiesOf(config) }
   }
 
-  async #source(key: string, config: SourceConfig, { sourceKinds, folder, warn }: Parts) {
+  async #source(key: string, config: SourceConfig, all: Resolved['secrets'], { sourceKinds, folder, warn }: Parts) {
+    const secrets = all.flatMap(([source, value]) => (source === key ? value : []))
     const identity = JSON.stringify([key, config])
     const kind = sourceKinds[config.type] as SourceKind
     try {
       const source =
         this.#sources.get(identity) ??
-        (await kind.open(config, { key, folder, warn: (message) => warn?.(key, message) }))
+        (await kind.open(config, { key, folder, secrets, warn: (message) => warn?.(key, message) }))
       this.#sources.set(identity, source)
       return source
     } catch (error) {

@@ -34,8 +34,8 @@ export async function advance(holding: Holding) {
       }
     }
     const portal = version.portals.get(chat.key.portal) ?? portalNow
-    if (chat.openCalls.length > 0) return startCalls(chat, db, { portal, portalNow }, holding)
     const limit = await payForReply(chat, db, portalNow, run)
+    if (chat.openCalls.length > 0) return startCalls(chat, db, { portal, portalNow }, holding)
     if (!limit) return beginStep(chat, db, portal, run, holding)
     holding.log.warn({ portal: portal.key, limit }, 'A limit held a reply back')
     halt(chat, 'limit')

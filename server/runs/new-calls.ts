@@ -4,22 +4,34 @@ import type { Chat } from '../chats/chat.ts'
 import type { CalledTool, CallRecord } from '../chats/records.ts'
 import type { Answer } from '../models/stream.ts'
 import type { Agent } from '../projects/assemble.ts'
+import { fitsInCall, misfitOf } from '../tools/checker.ts'
 import { isObject, withOwnKeys } from '../tools/schemas.ts'
 import type { Tool } from '../tools/tool.ts'
 import type { Toolbox } from '../tools/toolbox.ts'
-import { checkArguments } from '../tools/validation.ts'
 
 const mostCallsInStep = 32
 
+export type CheckedCall = Answer['calls'][number] & { misfit?: string }
+
+/** Checks each call's arguments, ahead of the transaction that records it. */
+export function checkCalls(asked: Answer['calls'], toolbox: Toolbox, asker: string) {
+  const check = async (call: Answer['calls'][number], index: number): Promise<CheckedCall> => {
+    const tool = toolbox.get(call.name)
+    if (!tool || index >= mostCallsInStep) return call
+    const input = isObject(call.input) ? withOwnKeys(call.input, tool.schema) : call.input
+    return { ...call, input, misfit: (await misfitOf(tool.schema, input, asker))?.message }
+  }
+  return Promise.all(asked.map(check))
+}
+
 /** Records what a model asked for in one step. Each call is refused, put to the visitor, or made ready. */
-export function addCalls(chat: Chat, step: number, asked: Answer['calls'], toolbox: Toolbox, agent: Agent) {
+export function addCalls(chat: Chat, step: number, asked: CheckedCall[], toolbox: Toolbox, agent: Agent) {
   // What the visitor wrote while the model was at work may well be "no, wait".
   const visitorWrote = chat.unheard.length > 0
   const isOutOfRounds = chat.state.run?.roundsLeft === 0
 
-  for (const [index, { callId, name, input: given }] of asked.entries()) {
+  for (const [index, { callId, name, input, misfit }] of asked.entries()) {
     const tool = toolbox.get(name)
-    const input = tool && isObject(given) ? withOwnKeys(given, tool.schema) : given
     const called = tool && calledTool(tool, agent)
     const call = chat.add<CallRecord>({
       kind: 'call',
@@ -28,7 +40,7 @@ export function addCalls(chat: Chat, step: number, asked: Answer['calls'], toolb
       title: tool?.title ?? name.slice(0, 128),
       class: tool?.class ?? 'unclassified',
       runsIn: tool?.runs.in ?? 'server',
-      input: isObject(input) ? input : {},
+      input: fitsInCall(input) ? input : {},
       page: tool?.runs.in === 'page' ? { tab: tool.runs.tab, name: tool.ownName, action: tool.runs.action } : undefined,
       step,
       internal: { callId, tool: called },
@@ -40,20 +52,15 @@ export function addCalls(chat: Chat, step: number, asked: Answer['calls'], toolb
     } else if (visitorWrote) endCall(call, { state: 'cancelled', cause: 'visitor-wrote' })
     else if (changesPage(call) && chat.openCalls.some((other) => other !== call && changesPage(other))) {
       endCall(call, { state: 'not-run', cause: 'too-many-calls', detail: 'Act on the page one call at a time.' })
-    } else {
+    } else if (misfit && decide(called, chat.state.settings).verdict !== 'refuse') {
       // A refused tool gives away nothing of its schema.
-      const misfit = decide(called, chat.state.settings).verdict !== 'refuse' && misfitOf(called, input)
-      if (misfit) endCall(call, { state: 'not-run', cause: 'bad-arguments', detail: misfit })
-      else admit(chat, call, called)
-    }
+      endCall(call, { state: 'not-run', cause: 'bad-arguments', detail: misfit })
+    } else admit(chat, call, called)
   }
 }
 
 /** Two cards at once could be answered in either order, and a form submitted before it is filled in. */
 const changesPage = (call: CallRecord) => !!call.page?.action && call.class !== 'read'
-
-const misfitOf = ({ schema }: CalledTool, input: unknown) =>
-  isObject(input) ? checkArguments(schema, input)?.message : 'They must be one JSON object.'
 
 function calledTool(tool: Tool, agent: Agent): CalledTool {
   const { name, ownName, description, schema, origin, group, startsOn, rule, unavailable, runs } = tool

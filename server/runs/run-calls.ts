@@ -1,7 +1,7 @@
-import { type Ending, endCall, enter, loseCall, toolOf } from '../chats/calls.ts'
+import { type Ending, endCall, enter, toolOf } from '../chats/calls.ts'
 import type { Chat } from '../chats/chat.ts'
 import type { CallRecord } from '../chats/records.ts'
-import { payForTool } from '../metering/credits.ts'
+import { payForTool, spenderOf } from '../metering/credits.ts'
 import { spendCall } from '../metering/tool-calls.ts'
 import type { Portal } from '../projects/assemble.ts'
 import type { Database } from '../store/tables.ts'
@@ -33,7 +33,7 @@ export async function startCalls(
     const toolNow = toolboxNow.get(call.tool)
     const obstacle = tool?.unavailable ?? (toolNow?.class === tool?.class ? toolNow?.unavailable : 'not-allowed')
     if (obstacle) endCall(call, { state: 'not-run', cause: obstacle })
-    else if (tool && runs && !(await spendCall(db, tool, chat.key)))
+    else if (tool && runs && !(await spendCall(db, tool, spenderOf(chat))))
       endCall(call, { state: 'not-run', cause: 'hourly-limit' })
     else if (runs?.in === 'server') {
       enter(call, 'running')
@@ -56,16 +56,15 @@ export async function startCalls(
 async function runOnServer(call: CallRecord, runner: ServerRunner, context: CallContext, holding: Holding) {
   // Only a read is cut short: a change is left to finish, so that its true result is known.
   const signal = call.class === 'read' ? context.signal : new AbortController().signal
-  const ending = await attempt(() => runner.run(call.input, { ...context, signal })).catch((error): Ending => {
+  const ending = await attempt(() =>
+    runner.run(call.input, { ...context, signal, isRead: call.class === 'read' }),
+  ).catch((error): Ending => {
     if (!signal.aborted) holding.log.error({ tool: call.tool, err: error }, 'A tool broke')
     return { state: call.class === 'read' ? 'failed' : 'unknown', detail: 'The tool broke on the server.' }
   })
   if (signal.aborted) return
   await holding.chats.change(holding.lease, (chat) => {
     const open = chat.openCalls.find(({ id }) => id === call.id)
-    if (!open) return
-    // The class that counts is the owner's, which may be stricter than the one that the source goes by.
-    if (ending.state === 'failed' && ending.cause === 'timed-out') loseCall(open, ending.cause)
-    else endCall(open, ending)
+    if (open) endCall(open, ending)
   })
 }

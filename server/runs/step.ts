@@ -16,7 +16,7 @@ import { endRun } from './choose-run.ts'
 import { type Holding, lookAround, untilStopped, type Work } from './context.ts'
 import { draftWriter } from './draft.ts'
 import { instructionsFor } from './instructions.ts'
-import { addCalls } from './new-calls.ts'
+import { addCalls, checkCalls } from './new-calls.ts'
 
 /** Stores the start of a model turn, and returns the work of taking it. */
 export async function beginStep(chat: Chat, db: Database, portal: Portal, run: Run, holding: Holding): Promise<Work> {
@@ -39,12 +39,13 @@ export async function beginStep(chat: Chat, db: Database, portal: Portal, run: R
     created_at: chat.now,
   })
   const instructions = instructionsFor(agent, { chat, toolbox }, page)
+  const asker = chat.state.address ?? chat.key.visitor
 
   return async () => {
     const steps = await readSteps(holding.chats.db, chat.key.id, run)
     const request = buildRequest(agent.model, { instructions, tools: toolbox.offered, run, steps })
     const owesWords = !steps.some((step) => step.run === run.id && step.entries.some(({ kind }) => kind === 'call'))
-    await takeStep({ request, reply, portal, toolbox, owesWords }, holding)
+    await takeStep({ request, reply, portal, toolbox, owesWords, asker }, holding)
   }
 }
 
@@ -66,29 +67,42 @@ interface Turn {
   toolbox: Toolbox
   /** Whether silence would leave the visitor with nothing at all for this run. */
   owesWords: boolean
+  asker: string
 }
 
 async function takeStep(turn: Turn, holding: Holding) {
   const { chats, lease, log, closing } = holding
   const draft = draftWriter(chats.feed, lease.chat, turn.reply.id)
   try {
-    const outcome = await untilStopped(holding, async (signal) => {
-      const answer = await streamAnswer(turn.portal.agent.model, turn.request, { signal, onText: draft.append })
-      const isSilent = answer.calls.length === 0 && !draft.text.trim()
-      return isSilent && turn.owesWords ? new ModelError('provider', 'The model answered with nothing') : answer
-    }).catch((error: ModelError) => error)
+    const outcome = await untilStopped(holding, (signal) =>
+      streamAnswer(turn.portal.agent.model, turn.request, { signal, onText: draft.append }),
+    ).catch((error: ModelError) => error)
     // The step is left as it is stored, and starts again with the next worker.
     if (outcome instanceof Error && closing.aborted) return
+    const calls = outcome instanceof Error ? [] : await checkCalls(outcome.calls, turn.toolbox, turn.asker)
+    const isSilent = turn.owesWords && calls.length === 0 && !draft.text.trim()
 
     await chats.change(lease, async (chat, db) => {
       const { run } = chat.state
       const reply = Object.assign(chat.openReply as ReplyRecord, { text: draft.text })
-      if (!run) reply.state = 'stopped'
-      else if (outcome instanceof Error) {
-        log.error({ agent: turn.portal.agent.key, cause: outcome.message }, 'The model gave no reply')
+      const fail = (run: Run, { failure, message, wasRefused }: ModelError) => {
+        log.error({ agent: turn.portal.agent.key, cause: message }, 'The model gave no reply')
         reply.state = 'cut'
-        run.halted = outcome.failure
-      } else await accept(outcome, chat, db, turn)
+        run.halted = failure
+        // A visitor can make a model fail, so only work that the provider turned away is tried again for nothing.
+        if (!wasRefused) run.credits = 0
+      }
+      if (!(outcome instanceof Error)) {
+        await recordUsage(chat, db, turn.portal, {
+          step: reply.step,
+          input_tokens: outcome.inputTokens,
+          output_tokens: outcome.outputTokens,
+        })
+      }
+      if (!run) reply.state = 'stopped'
+      else if (outcome instanceof Error) fail(run, outcome)
+      else if (isSilent) fail(run, new ModelError('provider', 'The model answered with nothing'))
+      else await accept({ ...outcome, calls }, chat, db, turn)
       metrics.steps.inc({ portal: turn.portal.key, outcome: run?.halted ?? reply.state })
     })
   } finally {
@@ -108,5 +122,4 @@ async function accept(answer: Answer, chat: Chat, db: Database, { portal, toolbo
   } else if (run && answer.isUnfinished) run.halted = 'paused'
   else endRun(chat, portal)
   await finishStep(db, chat.key.id, reply.step, JSON.stringify(answer.parts))
-  await recordUsage(chat, db, portal, { input_tokens: answer.inputTokens, output_tokens: answer.outputTokens })
 }

@@ -2,10 +2,9 @@ import { setMaxListeners } from 'node:events'
 import type { Logger } from 'pino'
 import type { Chats } from '../chats/chats.ts'
 import { type Lease, LeaseLost, leaseMs, releaseLease, renewLeases, takeLeases } from '../chats/leases.ts'
-import { dropOldPages } from '../chats/pages.ts'
+import { sweep } from '../chats/sweep.ts'
 import { metrics } from '../metering/metrics.ts'
 import type { Project } from '../projects/project.ts'
-import { dropLapsedCounters } from '../store/counters.ts'
 import { advance, fail } from './advance.ts'
 
 /** How late a timer or an expiry can be. What a command makes due starts at once. */
@@ -60,14 +59,8 @@ export function startWorker(chats: Chats, project: Project, log: Logger) {
 
   chats.feed.onDue((dueAt) => dueAt <= Date.now() && look())
   const polling = setInterval(look, pollMs)
-  const renewing = setInterval(() => renewLeases(chats.db, [...held.keys()]).catch(report), leaseMs / 4)
-  const sweeping = setInterval(
-    () =>
-      dropLapsedCounters(chats.db)
-        .then(() => dropOldPages(chats.db))
-        .catch(report),
-    3_600_000,
-  )
+  const renewing = setInterval(() => renewLeases(chats.db, [...held.keys()]).catch(report), leaseMs / 5)
+  const sweeping = setInterval(() => sweep(chats.db).catch(report), 3_600_000)
   look()
 
   return {

@@ -121,8 +121,9 @@ const migrations: Record<string, Migration> = {
         .addColumn('state', 'text', required)
         .addColumn('cause', 'text')
         .addColumn('call', 'integer', required)
+        .addColumn('asked_at', 'bigint', required)
         .addColumn('at', 'bigint', required)
-        .addPrimaryKeyConstraint('audit_key', ['chat', 'call'])
+        .addPrimaryKeyConstraint('audit_key', ['chat', 'call', 'asked_at'])
         .execute()
       await schema.createIndex('audit_at').on('audit').column('at').execute()
 

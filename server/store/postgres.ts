@@ -3,7 +3,12 @@ import { CompiledQuery, type Dialect, PostgresDialect } from 'kysely'
 import pg from 'pg'
 import type { Relay } from './store.ts'
 
-const patience = { connectionTimeoutMillis: 10_000, keepAlive: true }
+const patience = {
+  connectionTimeoutMillis: 10_000,
+  query_timeout: 30_000,
+  keepAlive: true,
+  keepAliveInitialDelayMillis: 10_000,
+}
 
 export function postgres(url: string): Dialect {
   const types = new pg.TypeOverrides()
@@ -14,9 +19,9 @@ export function postgres(url: string): Dialect {
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}))
   return new PostgresDialect({
     pool,
-    // A node that stalls inside a transaction must not keep its chat locked from the others.
+    // A node that stalls inside a transaction must let go of its locks well within a lease.
     onCreateConnection: async (connection) =>
-      void (await connection.executeQuery(CompiledQuery.raw("set idle_in_transaction_session_timeout = '10s'"))),
+      void (await connection.executeQuery(CompiledQuery.raw("set idle_in_transaction_session_timeout = '5s'"))),
   })
 }
 

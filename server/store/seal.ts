@@ -1,4 +1,4 @@
-import { hkdfSync, randomBytes } from 'node:crypto'
+import { createHmac, hkdfSync, randomBytes } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { readFile, writeFile } from 'node:fs/promises'
 import { compactDecrypt } from 'jose/jwe/compact/decrypt'
@@ -9,6 +9,8 @@ export interface Seal {
   close(text: string): Promise<string>
   /** Rejects if the text was sealed with another key. */
   open(sealed: string): Promise<string>
+  /** Stands for a text from a small set, such as a network address, which a plain hash would give away. */
+  digest(text: string): string
 }
 
 /** The key comes from `secret`, or else from a private file, which is made on first use. */
@@ -16,8 +18,11 @@ export async function openSeal(keyFile: string, secret?: string): Promise<Seal> 
   if (!secret && !existsSync(keyFile)) {
     await writeFile(keyFile, randomBytes(32).toString('base64url'), { mode: 0o600, flag: 'wx', flush: true })
   }
-  const key = new Uint8Array(hkdfSync('sha256', secret || (await readFile(keyFile, 'utf8')), '', 'pagehand seal', 32))
+  const material = secret || (await readFile(keyFile, 'utf8'))
+  const keyFor = (use: string) => new Uint8Array(hkdfSync('sha256', material, '', `pagehand ${use}`, 32))
+  const [key, digestKey] = [keyFor('seal'), keyFor('digest')]
   return {
+    digest: (text) => createHmac('sha256', digestKey).update(text).digest('base64url').slice(0, 16),
     close: (text) =>
       new CompactEncrypt(Buffer.from(text)).setProtectedHeader({ alg: 'dir', enc: 'A256GCM' }).encrypt(key),
     open: async (sealed) => new TextDecoder().decode((await compactDecrypt(sealed, key)).plaintext),

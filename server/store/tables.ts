@@ -90,6 +90,8 @@ export interface Tables {
     visitor: string
     chat: string
     call: number
+    /** With `chat` and `call` this is the key, since a browser can use a deleted chat's id again. */
+    asked_at: number
     tool: string
     class: string
     /** The visitor, if they approved it on a card. */

@@ -108,3 +108,10 @@ export function withOwnKeys(input: JsonObject, schema: JsonObject): JsonObject {
   const ownKeys = new Map([...legalKeys(Object.keys(argumentsOf(schema)))].map(([key, legal]) => [legal, key]))
   return Object.fromEntries(Object.entries(input).map(([key, value]) => [ownKeys.get(key) ?? key, value]))
 }
+
+/** Whether a schema has a property of this name, at any depth. */
+export function declares(schema: Json | undefined, name: string): boolean {
+  if (!schema || typeof schema !== 'object') return false
+  if (isObject(schema) && isObject(schema.properties) && Object.hasOwn(schema.properties, name)) return true
+  return Object.values(schema).some((inner) => declares(inner, name))
+}

@@ -37,6 +37,8 @@ export interface CallContext {
   chat: ChatKey
   /** From the identified visitor's verified token, with `id` for its subject. */
   claims?: JsonObject
+  /** By the class that the agent gives the tool, where that differs from its source's. */
+  isRead?: boolean
   signal: AbortSignal
 }
 
@@ -91,6 +93,8 @@ export interface SourceSurroundings {
   key: string
   /** What paths in the configuration are relative to. */
   folder: string
+  /** What variables gave its configuration that may be a credential, whatever its name or look. */
+  secrets?: string[]
   /** Tells the owner's log. */
   warn(message: string): void
 }

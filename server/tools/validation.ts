@@ -65,5 +65,5 @@ const caller = { context: createContext({}), script: new Script('work()') }
 /** A page's schema can hold a pattern that takes years to match. Only a script's time-out can interrupt that. */
 function withinTimeLimit<Result>(work: () => Result): Result {
   caller.context.work = work
-  return caller.script.runInContext(caller.context, { timeout: 500 })
+  return caller.script.runInContext(caller.context, { timeout: 1_000 })
 }

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { identity, tokenFor } from '../support/identity.ts'
+import { call } from '../support/provider.ts'
 import { until } from '../support/wait.ts'
 import { startSite } from './support.ts'
 
@@ -95,4 +96,24 @@ test('a function renews an expired token unseen, and without one the chat is put
   await renewing.chat.sees('Still here.')
   await isGone(fixed.chat, 'Before')
   assert.match(fixed.logged.join(), /identify\(\) was refused.*"exp"/)
+})
+
+test('a function that keeps failing leaves an anonymous chat that works', async (t) => {
+  const setUp = (pagehand) => pagehand.identify(() => Promise.reject(new Error('401')))
+  const { chat, logged } = await (await startSite(t, { portal: { identity }, setUp })).openTab()
+  await (await chat.open()).say('Hi')
+  await chat.sees('Done.')
+  assert.match(logged.join(), /identify\(\) failed/)
+})
+
+test("a page on which nobody is identified does not lose the visitor's badge", async (t) => {
+  const { page, chat, provider } = await chattingAsA(t, {})
+  provider.play(call('schedule_next_message', { title: 'Tea', delay_seconds: 2 }), 'I will.')
+  await chat.say('Remind me')
+  await chat.sees('I will.')
+  await page.reload()
+  await chat.press('Close chat')
+  await page.reload()
+  await identify(page, 'a')
+  await page.getByRole('button', { name: 'Open chat' }).getByText('1').waitFor()
 })

@@ -24,6 +24,10 @@ function setUp(pagehand) {
     describe: () => `Cancel order ${document.body.dataset.order ?? 1}`,
   })
   tool('book', 'write', ({ time }) => ({ booked: time }), {
+    describe({ time }) {
+      if (time === '23:00') throw new Error('We are closed then.')
+      return `Book ${time}`
+    },
     inputSchema: { type: 'object', properties: { time: { type: 'string', title: 'Time', pattern: '^\\d\\d:00$' } } },
   })
   tool('slow_read', 'read', hang)
@@ -102,6 +106,15 @@ test('the visitor corrects an argument on the card', async (t) => {
     corrected_arguments: { time: '16:00' },
     result: { booked: '16:00' },
   })
+})
+
+test("a correction that the tool's describe refuses is not run", async (t) => {
+  const { chat, heard, ran } = await after(t, call('book', { time: '15:00' }))
+  await chat.press('Edit')
+  await chat.frame.getByRole('textbox', { name: 'Time' }).fill('23:00')
+  await chat.press('Approve')
+  assert.match((await heard()).reason, /We are closed then/)
+  assert.equal(await ran(), '')
 })
 
 for (const [tool, status] of [

@@ -47,6 +47,16 @@ test('usage and the audit report what happened, also after the chat is deleted',
   assert.doesNotMatch(stdout, /987654|Private/)
 })
 
+test("a call in a chat that took a deleted one's id has a record of its own", async (t) => {
+  const { run, tab, server, provider } = await used(t)
+  await tab.request(`/${tab.chat.id}`, undefined, undefined, 'DELETE')
+  const again = await visit(t, server.url, { id: tab.chat.id })
+  await again.say('The same start')
+  provider.play(call('get_current_time'))
+  await again.say('So the same numbers')
+  assert.equal(JSON.parse((await run(['audit', '--json'])).stdout).length, 4)
+})
+
 test('the log is JSON lines, with no secret and no message text', async (t) => {
   const { server, provider, tab } = await used(t)
   provider.play(({ response }) => response.writeHead(200).end('data: {"Private words": sk-private-key\n\n'))

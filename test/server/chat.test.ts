@@ -194,3 +194,17 @@ test('the model is told of a Stop, between the stopped request and the next', as
   await tab.say('Hello')
   assert.match(provider.last().heard.join(), /Change my address\nAnd my name\n.*"visitor_pressed":"Stop.*\nHello$/s)
 })
+
+test('a tab that is far behind catches up in parts, and long entries come in smaller pages', async (t) => {
+  const { visit } = await startPagehand(t)
+  const behind = await visit()
+  behind.leave()
+  const tab = await visit({ token: behind.token })
+  for (let count = 0; count < 60; count++) await tab.say(`${count} `.repeat(5_000))
+  await behind.follow()
+  await behind.until(() => behind.chat.seq === tab.chat.seq)
+  assert.deepEqual([behind.chat.entries, behind.events.length], [tab.chat.entries, 3])
+
+  const { entries, hasOlder } = await tab.json('', {})
+  assert.deepEqual([entries.length < 50, hasOlder, entries], [true, true, tab.chat.entries.slice(-entries.length)])
+})

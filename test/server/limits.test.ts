@@ -4,6 +4,7 @@ import { test } from 'node:test'
 import { identity, signedIn } from '../support/identity.ts'
 import { call, heldTurn } from '../support/provider.ts'
 import { startPagehand } from '../support/server.ts'
+import { pageTool } from '../support/visitor.ts'
 import { until } from '../support/wait.ts'
 
 const within = (t, limits, more = {}) => startPagehand(t, { portal: { limits, identity }, ...more })
@@ -67,6 +68,26 @@ test('one visitor cannot use up the credits of all, and Stop saves none', async 
   await until(() => turn.started)
   await tab.do('stop')
   assert.deepEqual(await outcomesOf([tab, visit()]), ['daily-limit', 'ok'])
+})
+
+test('Retry costs a credit, unless the provider had turned the request away', async (t) => {
+  const { visit, provider } = await within(t, { creditsPerDay: 3 })
+  provider.play(({ response }) => response.writeHead(401).end('{}'))
+  provider.otherwise = ' '
+  const tab = await visit()
+  await tab.say('Answer with one space')
+  for (let count = 0; count < 3; count++) await tab.do('resume').then(tab.rests)
+  await assert.rejects(tab.do('resume'), { code: 'daily-limit' })
+  assert.equal(provider.requests.length, 4)
+})
+
+test('an address can store only so much in a day', async (t) => {
+  const tab = await (await within(t, { addressMegabytesPerDay: 1 })).visit()
+  const tools = Array.from({ length: 150 }, (_, index) =>
+    pageTool(`tool${index}`, 'read', { description: 'x'.repeat(4_000) }),
+  )
+  await tab.showPage({ tools })
+  await assert.rejects(tab.showPage({ tools }), { message: /addressMegabytesPerDay/ })
 })
 
 test('many chats at once take no more credits than there are', async (t) => {

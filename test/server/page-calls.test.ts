@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { call } from '../support/provider.ts'
 import { startPagehand } from '../support/server.ts'
 import { pageTool } from '../support/visitor.ts'
+import { until } from '../support/wait.ts'
 
 const url = 'https://shop.test/orders/1'
 const tools = [pageTool('get_order', 'read'), pageTool('cancel_order', 'destructive', { describes: true })]
@@ -142,12 +143,22 @@ test('a tool with a broken schema is left out and named, and the others stay', a
   assert.deepEqual(provider.last().toolNames.slice(-3), ['poke', 'get_order', 'cancel_order'])
 })
 
-test('a pattern that would never finish refuses its call, and the server goes on', async (t) => {
+test('a pattern that would never finish refuses its call, and holds up no other visitor', async (t) => {
   const inputSchema = { properties: { text: { type: 'string', pattern: '^(a+)+$' } } }
-  const { tab, provider } = await onPage(t, {}, { tools: [pageTool('slow', 'read', { inputSchema })] })
-  provider.play(call('slow', { text: `${'a'.repeat(80)}!` }))
-  await tab.say('Go')
-  assert.deepEqual([tab.outcomes, tab.replies], [['not-run: bad-arguments'], ['Done.']])
+  const { tab, provider, visit } = await onPage(
+    t,
+    { trustProxy: ['loopback'] },
+    { tools: [pageTool('slow', 'read', { inputSchema })] },
+  )
+  provider.play(Array(4).fill(call('slow', { text: `${'a'.repeat(80)}!` })), call('look'))
+  await tab.do('send', { text: 'Go' })
+  await until(() => provider.requests.length > 0)
+
+  const other = await visit({ headers: { 'x-forwarded-for': '192.0.2.1' } })
+  await other.say('Look')
+  assert.deepEqual([other.outcomes, tab.outcomes], [['done'], []])
+  await tab.rests()
+  assert.deepEqual(tab.outcomes, Array(4).fill('not-run: bad-arguments'))
 })
 
 test("what the portal declares wins over the page's word, and undeclared tools can be forbidden", async (t) => {

@@ -25,13 +25,17 @@ test('a message instead of Continue cancels the waiting round', async (t) => {
   assert.deepEqual([tab.status, api.ran().length, tab.outcomes.at(-1)], ['idle', 6, 'cancelled: visitor-wrote'])
 })
 
-test("a tool's hourly limit lasts through a restart, and one visitor cannot use it up", async (t) => {
+test("a tool's hourly limit lasts through a restart, and one visitor or address cannot use it up", async (t) => {
   const api = await startShopApi(t)
   api.source.tools.look.callsPerHour = 6
-  const { provider, visit, restart } = await startPagehand(t, { sources: { shop: api.source } })
-  async function newVisitorGets() {
+  const { provider, visit, restart } = await startPagehand(t, {
+    sources: { shop: api.source },
+    trustProxy: ['loopback'],
+  })
+  let serial = 0
+  async function newVisitorGets(address = `192.0.2.${++serial}`) {
     provider.play(Array.from({ length: 5 }, () => call('look')))
-    const tab = await visit()
+    const tab = await visit({ headers: { 'x-forwarded-for': address } })
     await tab.say('Look')
     assert.equal(tab.outcomes.at(-1), 'not-run: hourly-limit')
     return tab.outcomes.filter((outcome) => outcome === 'done').length
@@ -41,5 +45,6 @@ test("a tool's hourly limit lasts through a restart, and one visitor cannot use 
   assert.equal(await newVisitorGets(), 0)
   const nextHour = Date.now() + 3_600_001
   t.mock.method(Date, 'now', () => nextHour)
-  assert.equal(await newVisitorGets(), 2)
+  const one = '198.51.100.1'
+  assert.deepEqual([await newVisitorGets(one), await newVisitorGets(one), await newVisitorGets(one)], [2, 1, 0])
 })

@@ -16,13 +16,16 @@ type ApiSource = z.infer<typeof schema>
 /** Tools that the owner describes one by one, each an HTTP request. */
 export const api: SourceKind<ApiSource> = {
   schema,
-  open(source) {
+  open(source, { secrets = [] }) {
     const all = Object.entries(source.tools).map(([name, tool]) => ({
       name,
       tool,
       operation: operationOf(tool, source),
     }))
-    const terms = { ...source, secrets: [...new Set(all.flatMap(({ operation }) => secretsOf(operation)))] }
+    const terms = {
+      ...source,
+      secrets: [...new Set([...secrets, ...all.flatMap(({ operation }) => secretsOf(operation))])],
+    }
     return {
       tools: all
         .filter(({ tool }) => tool.enabled !== false)

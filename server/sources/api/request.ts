@@ -18,7 +18,10 @@ export interface ApiRequest {
 
 /** Puts each value where it is declared, and nowhere else. None can change the host or the endpoint. */
 export function requestFor(operation: Operation, values: Values, credentials: Credential[]): ApiRequest {
-  const filled = operation.fields.map((field) => ({ ...field, value: fillValue(field.value, values) ?? null }))
+  const filled = operation.fields.map((field) => ({
+    ...field,
+    value: fillValue(field.value, guarded(field, values)) ?? null,
+  }))
   const fields = withFields(filled, credentials)
   const goingIn = (place: Field['in']) => fields.filter((field) => field.in === place)
 
@@ -35,6 +38,17 @@ export function requestFor(operation: Operation, values: Values, credentials: Cr
   if (cookies.length > 0) headers.set('cookie', cookies.join('; '))
 
   return { method: operation.method, url, headers, body, keys: credentials.filter((it) => it.in === 'query') }
+}
+
+/** In a header that has other parts too, such as `lang={{lang}}; customer=7`, a value must not start a part of its own. */
+function guarded({ in: place, value: template }: Field, values: Values): Values {
+  if (place !== 'header' || typeof template !== 'string' || !/[=;,]/.test(template)) return values
+  return (name) => {
+    const value = values(name)
+    if (value !== undefined && /[;,"]/.test(asText(value)))
+      throw refuse(`${name} cannot hold a semicolon, a comma or a quote.`)
+    return value
+  }
 }
 
 function segment(name: string, fields: Field[]) {

@@ -13,7 +13,7 @@ interface Wording {
 export function failureIn(answer: Answer, isRead: boolean) {
   if (answer.status < 300) return undefined
   // A gateway that gave up cannot say what the API behind it went on to do.
-  const state = !isRead && [502, 504].includes(answer.status) ? 'unknown' : 'failed'
+  const state = !isRead && [502, 504, 520, 524].includes(answer.status) ? 'unknown' : 'failed'
   return new ToolError(`The API answered ${answer.status}. ${asItCame(answer)}`.trim(), { state })
 }
 

@@ -6,7 +6,7 @@ import { fill } from './template.ts'
 
 export function namesCredential(name: string) {
   const words = name.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[\W_]+/g, ' ')
-  if (/\b(sort|order|page|next|idempotency)\b/i.test(words)) return false
+  if (/\b(sort|order|page|next|idempotency) (key|token)$/i.test(words)) return false
   return /(\b(auth|authorization|credentials?|key|pass|pwd|session|sig)|apikey|cookie|jwt|password|secret|signature|token)\b/i.test(
     words,
   )

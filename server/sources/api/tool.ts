@@ -37,10 +37,9 @@ export function toolFor(
   source: SourceTerms,
 ): ToolDefinition {
   const toolClass = settings.class ?? usualClass[operation.method] ?? 'unclassified'
-  const isRead = toolClass === 'read'
   const timeoutSeconds = settings.timeoutSeconds ?? source.timeoutSeconds
 
-  async function run(input: JsonObject, { claims, signal }: CallContext) {
+  async function run(input: JsonObject, { claims, signal, isRead = toolClass === 'read' }: CallContext) {
     const values = valuesFor(operation, input, claims)
     const credentials = operation.auth.flatMap((auth) => credentialsOf(auth, values))
     const redact = redactor([...source.secrets, ...credentials.flatMap(({ secrets }) => secrets)])

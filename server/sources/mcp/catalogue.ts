@@ -4,7 +4,7 @@ import { limits } from '../../../protocol/limits.ts'
 import type { ToolClass } from '../../../protocol/policy.ts'
 import { own } from '../../../protocol/settings.ts'
 import { clip } from '../../chats/clip.ts'
-import { isObject } from '../../tools/schemas.ts'
+import { declares, isObject } from '../../tools/schemas.ts'
 import type { ToolDefinition } from '../../tools/tool.ts'
 import { schemaProblem } from '../../tools/validation.ts'
 import { usesClaims } from './claims.ts'
@@ -84,6 +84,9 @@ function problemOf({ name, inputSchema, execution }: ListedTool, config: McpConf
   try {
     if (JSON.stringify(inputSchema).length > limits.schema) return `its inputSchema is over ${limits.schema} characters`
     const fixed = Object.keys(own(config.tools, name)?.arguments ?? {})
+    const allFixed = [...Object.keys(config.arguments), ...fixed]
+    const buried = allFixed.find((argument) => declares(without(inputSchema, allFixed), argument))
+    if (buried) return `"${buried}" is fixed, but lies inside another argument, where the model would give it`
     const stray = fixed.find((argument) => declaration(inputSchema, argument) === undefined)
     return stray ? `it has no argument "${stray}", which its "arguments" sets` : schemaProblem(inputSchema)
   } catch {

@@ -44,7 +44,9 @@ export function callFailure(error: unknown, isRead: boolean, redact: Redact) {
   if (error instanceof Unsent || neverConnected.includes(codeOf(error) ?? '')) {
     return new ToolError('', { state: 'failed', cause: 'unreachable' })
   }
-  if (isTimeout(error)) return new ToolError('', { state: doubtful, cause: 'timed-out' })
+  // The second is how a proxy in front of the server says that it gave up waiting.
+  if (isTimeout(error) || (error instanceof ProtocolError && error.code === -32_001))
+    return new ToolError('', { state: doubtful, cause: 'timed-out' })
   if (error instanceof ProtocolError && error.code !== cutOff.code) return new ToolError(redact(error.message))
   // A gateway answers 502 or 504 while the server behind it carries on.
   if (status) return new ToolError(explain(error, redact), { state: status < 500 ? 'failed' : doubtful })

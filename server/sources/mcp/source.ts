@@ -24,16 +24,18 @@ export class McpSource implements Source {
   notes: string[] = []
   readonly #config: McpConfig
   readonly #warn: SourceSurroundings['warn']
+  readonly #secrets: string[]
   readonly #redact: Redact
   readonly #dialer: Dialer
   readonly #link: Link
   readonly #tried = Promise.withResolvers<void>()
   #listing?: Listing
 
-  constructor(config: McpConfig, { folder, warn }: SourceSurroundings) {
+  constructor(config: McpConfig, { folder, warn, secrets = [] }: SourceSurroundings) {
     this.#config = config
     this.#warn = warn
-    this.#redact = redactor(secretsOf(config))
+    this.#secrets = [...secretsOf(config), ...secrets]
+    this.#redact = redactor(this.#secrets)
     this.#dialer = new Dialer(config, folder)
     this.#link = new Link(this.#dialer, sharedHeaders(config.headers), {
       look: async (client) => this.#found(await listTools(client, config.connectSeconds * 1000)),
@@ -75,12 +77,12 @@ export class McpSource implements Source {
     this.#tried.resolve()
   }
 
-  async #call(target: Target, input: JsonObject, { claims, signal: stopped }: CallContext) {
-    const { name, inputSchema, fixed, isRead, timeoutSeconds } = target
+  async #call(target: Target, input: JsonObject, { claims, signal: stopped, isRead = target.isRead }: CallContext) {
+    const { name, inputSchema, fixed, timeoutSeconds } = target
     const params = { name, arguments: withFixed(input, fixed, inputSchema, claims) }
     const headers = visitorHeaders(claims, this.#config.headers)
     const secrets = secretsInHeaders(headers)
-    const redact = secrets.length > 0 ? redactor([...secretsOf(this.#config), ...secrets]) : this.#redact
+    const redact = secrets.length > 0 ? redactor([...this.#secrets, ...secrets]) : this.#redact
 
     const timeout = timeoutSeconds * 1000
     const signal = AbortSignal.any([stopped, AbortSignal.timeout(timeout)])

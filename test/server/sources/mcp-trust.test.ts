@@ -81,6 +81,14 @@ test('a misspelt fixed argument takes its tools away, rather than leave the real
   }
 })
 
+test('a tool that hides a fixed argument inside another is skipped', async (t) => {
+  const nested = takes({ params: { type: 'object', properties: { customer_id: {} } } })
+  const { url } = await startRemote(t, 'sessions', { orders: takes({ customer_id: {} }), invoices: nested })
+  const { names, source } = await openSource(t, { url, arguments: { customer_id: '{{visitor.id}}' } })
+  assert.deepEqual(names(), ['orders'])
+  assert.match(source.notes[0], /"invoices" is skipped: "customer_id" is fixed/)
+})
+
 for (const protocol of protocols) {
   test(`${protocol}: concurrent visitors each have their own header, and share no session`, async (t) => {
     const remote = await startRemote(t, protocol, {

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../../../../protocol/chat.ts'
-import { isObject } from '../../../tools/schemas.ts'
+import { declares } from '../../../tools/schemas.ts'
 import { placeOf } from '../auth.ts'
 import { hasFields } from '../json.ts'
 import { argumentsOf, headerFields, isSame, type Operation, withFields } from '../operation.ts'
@@ -55,10 +55,4 @@ export function withFixed(operation: Operation, source: ImportSource, fixed: Jso
     throw new Unusable(`"${buried}" is fixed, but lies inside "${argument}", where the model would give it`)
   }
   return result
-}
-
-function declares(schema: Json | undefined, name: string): boolean {
-  if (!schema || typeof schema !== 'object') return false
-  if (isObject(schema) && isObject(schema.properties) && Object.hasOwn(schema.properties, name)) return true
-  return Object.values(schema).some((inner) => declares(inner, name))
 }

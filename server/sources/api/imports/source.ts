@@ -10,17 +10,21 @@ import { type Imported, importTools } from './tools.ts'
 /** A file is read now, and its faults stop the start. An address is fetched in the background, and its faults are notes. */
 export async function openImport(
   source: ImportSource,
-  { folder, warn }: SourceSurroundings,
+  { folder, warn, secrets = [] }: SourceSurroundings,
   read: (document: JsonObject) => Reading,
 ): Promise<Source> {
   function adopt(document: JsonObject) {
-    const imported = importTools(read(document), source)
+    const imported = importTools(read(document), source, secrets)
     for (const note of imported.notes) warn(note)
     return imported
   }
   if (!isAddress(source.document)) return adopt(await readDocument('document', folder, source.document))
 
-  const redact = redactor([...new URL(source.document).searchParams.values(), ...Object.values(source.documentHeaders)])
+  const redact = redactor([
+    ...secrets,
+    ...new URL(source.document).searchParams.values(),
+    ...Object.values(source.documentHeaders),
+  ])
   return new RemoteImport(
     async (signal) => adopt(await fetchDocument(source, signal)),
     (error) => redact(`The document cannot be imported, and will be tried again. ${error.message}`),

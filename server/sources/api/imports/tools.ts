@@ -15,7 +15,7 @@ export interface Imported {
 }
 
 /** Makes a tool of every entry that can be one, and a note of every other. */
-export function importTools(reading: Reading, source: ImportSource): Imported {
+export function importTools(reading: Reading, source: ImportSource, given: string[]): Imported {
   const entries = byName(reading.entries)
   const operations = new Map<string, Operation>()
   const skipped: string[] = []
@@ -36,7 +36,7 @@ export function importTools(reading: Reading, source: ImportSource): Imported {
     for (const parameter of foundHere) found.add(parameter)
   }
 
-  const secrets = [...new Set([...reading.secrets, ...[...operations.values()].flatMap(secretsOf)])]
+  const secrets = [...new Set([...given, ...reading.secrets, ...[...operations.values()].flatMap(secretsOf)])]
   const redact = redactor(secrets)
   if (operations.size === 0) {
     throw fault('document', redact(`It has no operation that can be a tool. ${skipped.slice(0, 3).join(' ')}`.trim()))

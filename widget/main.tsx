@@ -69,8 +69,16 @@ let current = start()
 async function start(): Promise<Visitor> {
   const { browser, spoken, ...link } = await hosted
   const [token] = await Promise.all([browser.token(randomId()), link.identity.renew()])
-  const storage = await browser.of(link.identity.subject)
-  const visitor = await startVisitor({ ...link, portal, token, storage, open, onChanged: () => void restart() })
+  const [storage, anonymous] = await Promise.all([browser.of(link.identity.subject), browser.of()])
+  const visitor = await startVisitor({
+    ...link,
+    portal,
+    token,
+    storage,
+    anonymous,
+    open,
+    onChanged: () => void restart(),
+  })
   // The texts have been loading beside the chat. Without them, the controls still work.
   await spoken.catch(reportError)
   render(<App visitor={visitor} />, document.body)

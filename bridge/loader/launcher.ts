@@ -26,7 +26,9 @@ export function createLauncher(options: PagehandOptions, texts: Texts, signal: A
   icon.style.cssText = 'width:24px;height:24px;fill:currentColor'
   icon.appendChild(document.createElementNS(svg, 'path')).setAttribute('d', bubble)
 
-  const badge = button.appendChild(document.createElement('span'))
+  // Beside the button, whose name would otherwise have to repeat it.
+  const badge = stage.appendChild(document.createElement('span'))
+  badge.ariaHidden = 'true'
   const notice = stage.appendChild(document.createElement('p'))
   notice.role = 'alert'
 

@@ -96,7 +96,7 @@ describe('the next page', () => {
     await site.reload()
     await sleep(200)
     expect(site.find('iframe')).to.equal(null)
-    expect(site.find('button').textContent).to.equal('3')
+    expect(site.find('button + span').textContent).to.equal('3')
     expect(site.find('button').getAttribute('aria-description')).to.equal('3 unread')
   })
 

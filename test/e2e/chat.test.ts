@@ -75,7 +75,7 @@ test('a timer that fires while the chat is closed shows a badge, also on a later
   await chat.sees('I will.')
   await chat.press('Close chat')
   await page.goto(`${site}/elsewhere`)
-  await page.getByRole('button', { name: 'Open chat' }).getByText('1').waitFor()
+  await page.locator('pagehand-chat').getByText('1').waitFor()
   await chat.open()
   await chat.sees('Your tea is ready.')
 })

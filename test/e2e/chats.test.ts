@@ -76,7 +76,7 @@ test('a timer in a chat that is not shown wakes the next page, gives a badge, an
   await chat.press('New chat')
   await chat.press('Close chat')
   await page.goto(`${site}/elsewhere`)
-  const badge = page.getByRole('button', { name: 'Open chat' }).getByText('1')
+  const badge = page.locator('pagehand-chat').getByText('1')
   await badge.waitFor()
 
   await chat.open()

@@ -115,5 +115,28 @@ test("a page on which nobody is identified does not lose the visitor's badge", a
   await chat.press('Close chat')
   await page.reload()
   await identify(page, 'a')
-  await page.getByRole('button', { name: 'Open chat' }).getByText('1').waitFor()
+  await page.locator('pagehand-chat').getByText('1').waitFor()
+})
+
+test('a tool that signs the visitor in gives its result, and the draft goes along', async (t) => {
+  const setUp = (pagehand) =>
+    pagehand.registerTool({
+      name: 'sign_in',
+      description: 'Signs in',
+      class: 'read',
+      async execute() {
+        pagehand.identify(await window.signIn())
+        await new Promise((resolve) => setTimeout(resolve, 500))
+        return 'welcome'
+      },
+    })
+  const { openTab, provider } = await startSite(t, { portal: { identity }, setUp })
+  const { page, chat } = await openTab()
+  await page.exposeFunction('signIn', () => chat.message.fill('A draft').then(() => tokenFor('a')))
+  provider.play(call('sign_in'))
+  await (await chat.open()).say('Sign me in')
+  await chat.sees('Done.')
+  assert.deepEqual([provider.last().results, await chat.message.inputValue()], [['welcome'], 'A draft'])
+  await page.reload()
+  assert.equal(await chat.message.inputValue(), '')
 })

@@ -2,6 +2,9 @@ import { backoff, pause } from './backoff.ts'
 
 export type Identity = ReturnType<typeof trackIdentity>
 
+/** Why an anonymous visitor's time in the frame ended, if they are now identified. */
+export const signedIn = 'signed-in'
+
 /** Holds the site's signed token. `ask` gets it from the site, and gives false while the site cannot say. */
 export function trackIdentity(ask: () => Promise<string | undefined | false>) {
   let jwt: string | undefined

@@ -1,5 +1,6 @@
 import { computed, effect } from '@preact/signals'
 import { type Call, hasEnded } from '../../protocol/chat.ts'
+import { signedIn } from '../connection/identity.ts'
 import type { Chat } from '../state/chat.ts'
 import type { Commands } from './commands.ts'
 import type { Bridge } from './handshake.ts'
@@ -40,9 +41,9 @@ export function servePageCalls(chat: Chat, commands: Commands, bridge: Bridge, t
     if (!value?.granted || !isOpen(id) || ended.aborted) return
     claimed.add(id)
     running = { id, key }
-    ended.addEventListener('abort', abort)
+    ended.addEventListener('abort', onEnded)
     const outcome = await bridge.run({ ...called, input }, { url: inspection.url, timeoutMs: value.granted.timeoutMs })
-    ended.removeEventListener('abort', abort)
+    ended.removeEventListener('abort', onEnded)
     running = undefined
     return commands.send({ type: 'result', call: id, outcome })
   }
@@ -55,6 +56,9 @@ export function servePageCalls(chat: Chat, commands: Commands, bridge: Bridge, t
     }
     busy = false
   }
+
+  // A tool may itself sign the visitor in. Its chat goes along, and so does its result.
+  const onEnded = () => ended.reason === signedIn || abort()
 
   function abort() {
     if (running) void bridge.abort(running.key)

@@ -92,8 +92,18 @@ export async function openOutbox(storage: Storage, refusal: Signal<ErrorCode | u
     }
   }
 
+  /** What was typed or left unsent in a chat that went along on signing in is now this visitor's, as a draft. */
+  async function takeAlong(chat: string, from: Storage) {
+    const [unsent = [], { [chat]: draft, ...others } = {}] = await Promise.all([from.get('outbox'), from.get('drafts')])
+    for (const { text } of unsent.filter((message) => message.chat === chat)) drafts.giveBack(chat, text)
+    if (draft) drafts.giveBack(chat, draft)
+    void from.update('outbox', (messages) => messages?.filter((message) => message.chat !== chat))
+    void from.update('drafts', () => others)
+  }
+
   return {
     of,
+    takeAlong,
     drafts,
     /** How many messages the server has yet to answer, in all chats. */
     waiting: computed(() => queued.value.length),

@@ -2,7 +2,7 @@ import { computed, type ReadonlySignal, signal } from '@preact/signals'
 import type { ErrorCode, Opening, PortalView } from '../../protocol/http.ts'
 import type { Host } from '../../protocol/link.ts'
 import { createApi } from '../connection/api.ts'
-import type { Identity } from '../connection/identity.ts'
+import { type Identity, signedIn } from '../connection/identity.ts'
 import { randomId } from '../connection/ids.ts'
 import type { Storage } from '../connection/storage.ts'
 import type { Bridge } from '../link/handshake.ts'
@@ -21,13 +21,15 @@ interface Surroundings {
   token: string
   identity: Identity
   storage: Storage
+  /** What this browser keeps for a visitor who is not identified. */
+  anonymous: Storage
   open: ReadonlySignal<boolean>
   /** The visitor is no longer who they were. */
   onChanged(): void
 }
 
 /** One visitor in this frame: their chats, and a session for the one that is shown. */
-export async function startVisitor({ token, identity, storage, open, onChanged, ...place }: Surroundings) {
+export async function startVisitor({ token, identity, storage, anonymous, open, onChanged, ...place }: Surroundings) {
   const { portal, bridge, host } = place
   const ending = new AbortController()
   const { subject } = identity
@@ -47,6 +49,7 @@ export async function startVisitor({ token, identity, storage, open, onChanged, 
   const shared = { ...place, api, outbox, recent, refusal, watching, onGone: drop }
   const session = signal(openSession(shared, { resume: recent.shown }))
   session.value.outbox.sendKept()
+  if (subject) void session.value.chat.id.then((id) => outbox.takeAlong(id, anonymous))
   const chats = watchChats(api, session, visible, outbox.waiting)
   const stops = [chats.stop, reportStatus(session, chats, bridge)]
 
@@ -69,13 +72,17 @@ export async function startVisitor({ token, identity, storage, open, onChanged, 
     show({})
   }
 
+  function finish() {
+    ending.abort(!subject && identity.subject && signedIn)
+  }
+
   function onSignedOut(problem?: string) {
     if (problem) {
       identity.distrust()
       void bridge.warn(`The visitor is anonymous, because the token given to identify() was refused. ${problem}`)
     }
     onChanged()
-    ending.abort()
+    finish()
   }
 
   return {
@@ -98,7 +105,7 @@ export async function startVisitor({ token, identity, storage, open, onChanged, 
     },
 
     end() {
-      ending.abort()
+      finish()
       session.value.end()
       for (const stop of stops) stop()
     },

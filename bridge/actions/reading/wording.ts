@@ -18,7 +18,15 @@ export function isSameName(one: string, other: string) {
   return plain(one) === plain(other)
 }
 
-const token = /[A-Z]?[a-z]{1,4}|[A-Z]{1,2}|\d{1,3}| (?=\d)|\S/g
+/** What is likely to cost a token. A character or a run may count under several of these. */
+const costs = [
+  { tokens: 1, pattern: /[A-Z]?[a-z]{1,4}|[A-Z]{1,2}|\d{1,3}| (?=\d)|\S/g },
+  // Characters of three bytes, which take two tokens where they are rare.
+  { tokens: 1, pattern: /[\u0800-\ud7ff]/g },
+  // Letters that are no word.
+  { tokens: 2, pattern: /[b-df-hj-np-tv-z]{3}/g },
+]
 
 /** An estimate that errs upwards: a tokenizer would weigh more than all of Pagehand. */
-export const tokensIn = (line: string) => (line.match(token)?.length ?? 0) + 1
+export const tokensIn = (line: string) =>
+  costs.reduce((sum, { tokens, pattern }) => sum + tokens * (line.match(pattern)?.length ?? 0), 1)

@@ -5,7 +5,7 @@ import { chromium } from 'playwright-core'
 import { chromiumArgs, findChromium } from '../../support/browsers.ts'
 import { bundle } from './bundle.ts'
 import { compareNames } from './names.ts'
-import { pages, servePages } from './pages.ts'
+import { densePages, morePages, pages, servePages } from './pages.ts'
 
 const rounds = 3
 
@@ -20,19 +20,29 @@ using site = await servePages()
 await using browser = await chromium.launch({ executablePath: findChromium(), args: chromiumArgs })
 const script = await bundle('in-page.ts')
 
-/** A fresh page with every reader's code loaded, and none of it warm. */
-async function open(path, scroll = 0) {
+async function openTab() {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } })
   // The pages link to fonts and maps elsewhere.
   await page.route(
     (url) => url.origin !== site.origin,
     (route) => route.abort(),
   )
-  await page.goto(`${site.origin}/${path}`)
-  await page.evaluate(script)
-  await page.evaluate((share) => scrollTo(0, document.body.scrollHeight * share), scroll)
-  await page.locator('title').count()
   const session = await page.context().newCDPSession(page)
+  async function load(path) {
+    await page.goto(`${site.origin}/${path}`)
+    await page.evaluate(script)
+  }
+  return { page, session, load, [Symbol.asyncDispose]: () => page.close() }
+}
+
+/** One read of a fresh page, with the reader's code loaded and not yet warm. */
+async function timeRead(reader, path, scroll) {
+  await using tab = await openTab()
+  const { page, session } = tab
+  await tab.load(path)
+  await page.evaluate((share) => scrollTo(0, document.body.scrollHeight * share), scroll)
+  // This makes Playwright inject its own script.
+  await page.locator('title').count()
   await session.send('Performance.enable', { timeDomain: 'threadTicks' })
   const cpu = async () =>
     (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value * 1000
@@ -41,21 +51,19 @@ async function open(path, scroll = 0) {
     before = await cpu()
     await page.waitForTimeout(100)
   }
-  return { page, session, cpu, [Symbol.asyncDispose]: () => page.close() }
+
+  const before = await cpu()
+  const texts = [await reader(page)].flat()
+  const ms = (await cpu()) - before
+  const counts = texts.map((text) => countTokens(text))
+  return { ms, tokens: sum(counts), longest: Math.max(...counts) }
 }
 
 /** The readers take turns, so that a busy machine slows them alike. Gives each one's median. */
 async function measure(path, names, scroll = 0) {
   const samples = Object.fromEntries(names.map((name) => [name, []]))
   for (let round = 0; round < rounds; round++) {
-    for (const name of names) {
-      await using tab = await open(path, scroll)
-      const before = await tab.cpu()
-      const texts = [await readers[name](tab.page)].flat()
-      const ms = (await tab.cpu()) - before
-      const counts = texts.map((text) => countTokens(text))
-      samples[name].push({ ms, tokens: sum(counts), longest: Math.max(...counts) })
-    }
+    for (const name of names) samples[name].push(await timeRead(readers[name], path, scroll))
   }
   return Object.fromEntries(names.map((name) => [name, samples[name].toSorted((a, b) => a.ms - b.ms)[rounds >> 1]]))
 }
@@ -70,17 +78,21 @@ function check(what, figure, isMet) {
 
 console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}\n`)
 const results = []
-const names = []
 for (const path of pages) {
   const result = await measure(path, ['whole', 'playwright'])
-  await using tab = await open(path)
-  const first = countTokens(await readers.first(tab.page))
-  const compared = await compareNames(tab.session)
-  results.push({ ...result, first })
-  names.push(...compared)
+  results.push(result)
   console.log(`${path}: Pagehand ${cell(result.whole)}; Playwright ${cell(result.playwright)}`)
-  for (const { expected, given } of compared) {
-    if (given !== expected) console.log(`  ${JSON.stringify(expected)} is ${JSON.stringify(given) ?? 'missing'}`)
+}
+
+const names = []
+const firstReads = []
+await using tab = await openTab()
+for (const path of [...pages, ...morePages, ...densePages]) {
+  await tab.load(path)
+  firstReads.push(countTokens(await readers.first(tab.page)))
+  for (const { expected, given } of await compareNames(tab.session)) {
+    names.push({ expected, given })
+    if (given !== expected) console.log(`${path}: ${JSON.stringify(expected)} is ${JSON.stringify(given) ?? 'missing'}`)
   }
 }
 const tables = {
@@ -90,7 +102,11 @@ const tables = {
 
 console.log()
 const right = names.filter(({ expected, given }) => given === expected).length
-check("Controls with Chromium's name", `${right} of ${names.length}`, right / names.length >= 0.99)
+check(
+  "Controls with Chromium's name",
+  `${right} of ${names.length}, on ${pages.length + morePages.length} pages`,
+  right / names.length >= 0.99,
+)
 for (const [measure, share] of Object.entries({ tokens: 1 / 3, ms: 1 / 2 })) {
   const [ours, theirs] = ['whole', 'playwright'].map((name) => sum(results.map((result) => result[name][measure])))
   check(
@@ -100,7 +116,8 @@ for (const [measure, share] of Object.entries({ tokens: 1 / 3, ms: 1 / 2 })) {
   )
 }
 const longest = Math.max(
-  ...results.flatMap(({ whole, first }) => [whole.longest, first]),
+  ...firstReads,
+  ...results.map(({ whole }) => whole.longest),
   ...Object.values(tables).map(({ first }) => first.tokens),
 )
 check('Longest read, tokens', longest, longest <= 2_000)

@@ -19,6 +19,7 @@ agents:
         - { days: [mon, tue, wed, thu, fri], from: "12:30", to: "17:00" }
         - { days: [sat], from: "10:00", to: "14:00" }
     tools:
+      - source: help
       - source: stock
         startOn: true
       - source: parcels
@@ -26,6 +27,7 @@ agents:
       - source: workshop # starts off, until find_tools or the visitor switches it on
 
 sources:
+  help: { type: knowledge, paths: [./help], description: returns and warranty }
   stock:
     type: api
     title: Stock

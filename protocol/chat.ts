@@ -82,8 +82,15 @@ export interface Call extends Line {
   expiresAt?: number
   /** For a page call: the only tab that may run it, and the tool's name there. */
   page?: { tab: string; name: string; action?: ActionTerms }
+  /** The documents that its result came from. */
+  citations?: Citation[]
   /** The visitor's reason for declining, or their answer to a question. */
   note?: string
+}
+
+export interface Citation {
+  title: string
+  url?: string
 }
 
 export const hasEnded = (call: Pick<Call, 'state'>) => (endStates as readonly string[]).includes(call.state)

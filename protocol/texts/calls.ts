@@ -37,6 +37,7 @@ export const calls = {
   'cause.interrupted': 'It was interrupted.',
 
   'capability.get_current_time': 'Check the time',
+  'capability.search_knowledge': 'Look up sources',
   'capability.find_tools': 'Look for tools',
   'capability.schedule_next_message': 'Set a timer',
   'capability.list_scheduled_messages': 'Check the timers',

@@ -1,6 +1,7 @@
 import MiniSearch from 'minisearch'
 import { z } from 'zod'
 import { changeSettings, tickOf } from '../../protocol/settings.ts'
+import { searchTerms } from '../tools/search-terms.ts'
 import type { Capability, Tool } from '../tools/tool.ts'
 import { type Group, type Toolbox, titleOf } from '../tools/toolbox.ts'
 import { define } from './define.ts'
@@ -54,7 +55,7 @@ const findableIn = (group: Group, toolbox: Toolbox) =>
   group.tools.filter((tool) => isOff(tool, toolbox) && tickOf(tool, toolbox.settings) !== false)
 
 function search(toolbox: Toolbox, query: string) {
-  const index = new MiniSearch({ fields: ['name', 'description', 'group'], processTerm: singular })
+  const index = new MiniSearch({ fields: ['name', 'description', 'group'], ...searchTerms })
   for (const group of toolbox.groups) {
     for (const { name, title, description } of findableIn(group, toolbox)) {
       index.add({
@@ -65,9 +66,7 @@ function search(toolbox: Toolbox, query: string) {
       })
     }
   }
-  const hits = index.search(titleOf(query), { boost: { name: 3 }, prefix: (term) => term.length > 3, fuzzy: 0.15 })
+  const hits = index.search(titleOf(query), { boost: { name: 3 }, fuzzy: (term) => !term.startsWith('~') && 0.15 })
   const worthIt = hits.slice(0, mostFound).filter(({ score }) => score >= (hits[0]?.score ?? 0) / 4)
   return worthIt.flatMap(({ id }) => toolbox.get(id) ?? [])
 }
-
-const singular = (term: string) => term.toLowerCase().replace(/(?<=\w{3})s$/, '')

@@ -23,7 +23,7 @@ function describe(portal: Portal) {
   const { key, config, agent } = portal
   const toolbox = startingToolbox(portal, false)
   const rows = toolbox.groups
-    .flatMap((group) => group.tools)
+    .flatMap(({ key, tools }) => tools.map((tool) => ({ ...tool, group: key })))
     .map((tool) => {
       const access = tool.unavailable === 'needs-sign-in' ? 'identified' : 'anyone'
       return [

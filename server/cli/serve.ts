@@ -21,11 +21,7 @@ export async function runUntilSignalled(options: Options, extend?: ServerOptions
 
   const data = dataFolder(options)
   const server = await withConfiguration(options.config, (document, parts) =>
-    startServer(
-      document,
-      { ...parts, warn: (source, message) => log.warn({ source }, message) },
-      { ...options, data, log, extend },
-    ),
+    startServer(document, parts, { ...options, data, log, extend }),
   )
   // The listeners stay, because Ctrl-C often arrives twice: from the terminal, and from whatever started this.
   void new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve))

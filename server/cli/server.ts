@@ -42,7 +42,7 @@ export async function startServer(document: unknown, parts: Parts, options: Serv
     blameStore(data, env),
   )
   if (!isPostgres(store.db)) await voidLeases(store.db)
-  const project = new Project('default', store)
+  const project = new Project('default', store, (source, message) => log.warn({ source }, message))
   await project.publish(document, parts)
 
   const chats = new Chats(store, new Feed(relay))

@@ -1,3 +1,4 @@
+import { capabilityGroup } from '../../protocol/policy.ts'
 import { changeSettings, type SettingsChange } from '../../protocol/settings.ts'
 import { Refusal } from './refusal.ts'
 import type { Scene } from './submit.ts'
@@ -13,6 +14,8 @@ export function setting(change: SettingsChange, { chat, portal }: Scene) {
       throw new Refusal('forbidden', `The executions here are: ${executions}.`)
     }
   }
+  if (change.type === 'tick' && change.group === capabilityGroup)
+    throw new Refusal('forbidden', 'Built-in tools have no tick.')
   chat.state.settings = changeSettings(chat.state.settings, change)
   if (JSON.stringify(chat.state.settings).length > largestSettings) {
     throw new Refusal('too-large', 'Too many tools are ticked singly. Tick their group instead.')

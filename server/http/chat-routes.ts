@@ -79,7 +79,7 @@ export function chatRoutes(services: Services) {
       const page = await openPage(db, chat, queryOf(context, listing).tab)
       const { state } = await readState(db, chat)
       const toolbox = new Toolbox(portal.agent, portal.config, state.settings, page, Boolean(credentials.claims))
-      return context.json(toolbox.groups.map(shown))
+      return context.json(toolbox.groups.filter(({ tools }) => !tools[0]?.isAlwaysOn).map(shown))
     })
 }
 

@@ -32,16 +32,24 @@ export interface Parts {
   folder: string
   /** Waits for the first try at each source, so that what it offers can be checked too. */
   awaitSources?: boolean
-  warn?(source: string, message: string): void
 }
+
+export type Warn = (source: string, message: string) => void
 
 /** Turns configurations into portals with their agents and sources. `check` and the server both use it. */
 export class Assembler {
   /** By configuration, so that a source which a new version leaves as it is keeps its connections. */
   readonly #sources = new Map<string, Source>()
   readonly #retired = new Set<Source>()
+  readonly #warn?: Warn
+  #assemblies = 0
+
+  constructor(warn?: Warn) {
+    this.#warn = warn
+  }
 
   async assemble(document: unknown, parts: Parts): Promise<Portals> {
+    this.#assemblies++
     const schemas = Object.values(parts.sourceKinds).map(({ schema }) => schema)
     const config = resolveConfig(document, parts.env, schemas)
     const unsaid = unsaidOnlyFaults(config, parts)
@@ -93,14 +101,14 @@ export class Assembler {
     return { key, config, model, toolRoom, sources: bound, capabilities: parts.capabilitiesOf(config) }
   }
 
-  async #source(key: string, config: SourceConfig, all: Resolved['secrets'], { sourceKinds, folder, warn }: Parts) {
+  async #source(key: string, config: SourceConfig, all: Resolved['secrets'], { sourceKinds, folder }: Parts) {
     const secrets = all.flatMap(([source, value]) => (source === key ? value : []))
-    const identity = JSON.stringify([key, config])
     const kind = sourceKinds[config.type] as SourceKind
+    const identity = JSON.stringify([key, config, kind.readsFiles && this.#assemblies])
     try {
       const source =
         this.#sources.get(identity) ??
-        (await kind.open(config, { key, folder, secrets, warn: (message) => warn?.(key, message) }))
+        (await kind.open(config, { key, folder, secrets, warn: (message) => this.#warn?.(key, message) }))
       this.#sources.set(identity, source)
       return source
     } catch (error) {

@@ -1,5 +1,5 @@
 import type { Store } from '../store/store.ts'
-import { Assembler, type Parts, type Portal, type Portals } from './assemble.ts'
+import { Assembler, type Parts, type Portal, type Portals, type Warn } from './assemble.ts'
 
 export interface Version {
   number: number
@@ -10,12 +10,13 @@ export interface Version {
 export class Project {
   readonly key: string
   readonly #store: Store
-  readonly #assembler = new Assembler()
+  readonly #assembler: Assembler
   readonly #versions = new Map<number, Version>()
   #extraOrigins: string[] = []
   #current?: { version: Version; parts: Parts }
 
-  constructor(key: string, store: Store) {
+  constructor(key: string, store: Store, warn: Warn) {
+    this.#assembler = new Assembler(warn)
     this.key = key
     this.#store = store
   }

@@ -1,3 +1,4 @@
+import type { Citation } from '../../protocol/chat.ts'
 import { type Ending, endCall, enter, toolOf } from '../chats/calls.ts'
 import type { Chat } from '../chats/chat.ts'
 import type { CallRecord } from '../chats/records.ts'
@@ -56,8 +57,12 @@ export async function startCalls(
 async function runOnServer(call: CallRecord, runner: ServerRunner, context: CallContext, holding: Holding) {
   // Only a read is cut short: a change is left to finish, so that its true result is known.
   const signal = call.class === 'read' ? context.signal : new AbortController().signal
+  let citations: Citation[] | undefined
+  const cite = (cited: Citation[]) => {
+    citations = cited
+  }
   const ending = await attempt(() =>
-    runner.run(call.input, { ...context, signal, isRead: call.class === 'read' }),
+    runner.run(call.input, { ...context, signal, cite, isRead: call.class === 'read' }),
   ).catch((error): Ending => {
     if (!signal.aborted) holding.log.error({ tool: call.tool, err: error }, 'A tool broke')
     return { state: call.class === 'read' ? 'failed' : 'unknown', detail: 'The tool broke on the server.' }
@@ -65,6 +70,6 @@ async function runOnServer(call: CallRecord, runner: ServerRunner, context: Call
   if (signal.aborted) return
   await holding.chats.change(holding.lease, (chat) => {
     const open = chat.openCalls.find(({ id }) => id === call.id)
-    if (open) endCall(open, ending)
+    if (open) endCall(Object.assign(open, { citations }), ending)
   })
 }

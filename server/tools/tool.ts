@@ -1,5 +1,5 @@
 import type { ActionTerms } from '../../protocol/actions.ts'
-import type { Cause, Json, JsonObject } from '../../protocol/chat.ts'
+import type { Cause, Citation, Json, JsonObject } from '../../protocol/chat.ts'
 import type { ToolClass, ToolFacts } from '../../protocol/policy.ts'
 import type { Chat, ChatKey } from '../chats/chat.ts'
 import type { SourceConfig, SourceSchema } from '../config/schema.ts'
@@ -15,6 +15,8 @@ export interface ToolDefinition {
   runs: Runner
   /** Added, once, to the credit that a reply costs if it uses such a tool. */
   credits?: number
+  /** Like a capability, it has no tick and counts under every execution. */
+  isAlwaysOn?: boolean
   /** Unavailable to an anonymous visitor, because it uses their claims. */
   needsSignIn?: boolean
   /** For all visitors together. One visitor may use a third of them. */
@@ -37,6 +39,8 @@ export interface CallContext {
   chat: ChatKey
   /** From the identified visitor's verified token, with `id` for its subject. */
   claims?: JsonObject
+  /** Names the documents that the result came from, for the visitor to see. */
+  cite?(citations: Citation[]): void
   /** By the class that the agent gives the tool, where that differs from its source's. */
   isRead?: boolean
   signal: AbortSignal
@@ -85,6 +89,8 @@ export interface SourceKind<Config extends SourceConfig = SourceConfig> {
   schema: SourceSchema
   /** Its tools are not written in the configuration, so a binding must say `only` which. */
   needsOnly?: boolean
+  /** It is opened anew at each publishing, since its files may have changed. */
+  readsFiles?: boolean
   /** A fault is thrown as `ConfigFaults`, with paths from the source's own key down. */
   open(config: Config, surroundings: SourceSurroundings): Source | Promise<Source>
 }

@@ -25,6 +25,8 @@ export interface Group extends ToolGroup {
 /** The most that every provider accepts in one request. */
 const mostOffered = 128
 
+const builtIn = { origin: 'capability', group: capabilityGroup, startsOn: true } as const
+
 /** All the tools of one chat at one moment, under unique names. */
 export class Toolbox {
   /** The sources' groups, then the page's and the website actions. */
@@ -39,7 +41,7 @@ export class Toolbox {
     this.settings = settings
     // Names go to the first taker, so a page can never have a server tool's.
     for (const tool of equipment.capabilities.flatMap(({ tools }) => tools)) {
-      this.#add(tool, { origin: 'capability', group: capabilityGroup, startsOn: true })
+      this.#add(tool, builtIn)
     }
     const actions = (portal.websiteActions ? websiteActions(portal, page) : []).map((tool) =>
       this.#add(tool, {
@@ -58,9 +60,7 @@ export class Toolbox {
         .filter(({ name }) => !Array.isArray(only) || only.includes(name))
         .map((tool) =>
           this.#add(tool, {
-            origin: 'source',
-            group: key,
-            startsOn: startOn,
+            ...(tool.isAlwaysOn ? builtIn : { origin: 'source', group: key, startsOn: startOn }),
             unavailable: unavailable ?? obstacle(tool.needsSignIn),
           }),
         )

@@ -22,6 +22,10 @@ test('in the demo: ask, track a parcel, approve, decline, and a reminder that ou
   await chat.say('Where is this order?')
   await chat.sees(/Towpath 8 city bike/)
 
+  await chat.say('Can I return a bike?')
+  await chat.sees(/within 30 days/)
+  await chat.sees('Returns and refunds')
+
   await chat.say('Track my parcel')
   await chat.sees('SQ1038NL')
 

@@ -1,8 +1,11 @@
 import type { Call } from '../../protocol/chat.ts'
 import { t } from '../locales/text.ts'
 import { Icon, type IconName } from '../ui/icon.tsx'
+import { Lazy, lazy } from '../ui/lazy.tsx'
 import './row.css'
 import { outcomeOf, titleOf } from './words.ts'
+
+const citationList = lazy(async () => (await import('./citations.tsx')).Citations, 'calls')
 
 const icons: Record<Call['state'], IconName> = {
   paused: 'clock',
@@ -20,7 +23,7 @@ const icons: Record<Call['state'], IconName> = {
 }
 
 export function CallRow({ call }: { call: Call }) {
-  const { state, words, proposed, note } = call
+  const { state, words, proposed, note, citations } = call
   const outcome = outcomeOf(call)
   return (
     <div class={`call ${state}`}>
@@ -29,6 +32,7 @@ export function CallRow({ call }: { call: Call }) {
       <span class="call-state">{t(`call.${state}`)}</span>
       {/* After a correction, the words would tell of values that were not used. */}
       {proposed ? <p>{t('call.corrected')}</p> : words && <p dir="auto">{words}</p>}
+      {citations?.length ? <Lazy component={citationList} props={{ citations }} /> : null}
       {outcome && <p>{outcome}</p>}
       {note && (
         <p dir="auto">

@@ -1,3 +1,4 @@
+import { helpScenes } from './help.ts'
 import { orderScenes } from './orders.ts'
 import { parcelScenes } from './parcels.ts'
 import { reminderScenes } from './reminders.ts'
@@ -7,7 +8,7 @@ import { websiteScenes } from './website.ts'
 const topics = {
   Orders: orderScenes,
   'This site': websiteScenes,
-  Shop: [...shopScenes, ...parcelScenes],
+  Shop: [...shopScenes, ...parcelScenes, ...helpScenes],
   Reminders: reminderScenes,
 }
 

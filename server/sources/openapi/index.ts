@@ -5,6 +5,7 @@ import { type OpenApiSource, openApiSource } from './config.ts'
 export const openapi: SourceKind<OpenApiSource> = {
   schema: openApiSource,
   needsOnly: true,
+  readsFiles: true,
   async open(source, surroundings) {
     const [{ openImport }, { readOpenApi }] = await Promise.all([
       import('../api/imports/source.ts'),

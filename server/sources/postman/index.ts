@@ -5,6 +5,7 @@ import { type PostmanSource, postmanSource } from './config.ts'
 export const postman: SourceKind<PostmanSource> = {
   schema: postmanSource,
   needsOnly: true,
+  readsFiles: true,
   async open(source, surroundings) {
     const [{ openImport }, { readCollection, readEnvironment }] = await Promise.all([
       import('../api/imports/source.ts'),

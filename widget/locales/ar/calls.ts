@@ -38,6 +38,7 @@ export default {
   'cause.interrupted': 'انقطع التنفيذ.',
 
   'capability.get_current_time': 'معرفة الوقت',
+  'capability.search_knowledge': 'البحث في المصادر',
   'capability.find_tools': 'البحث عن أدوات',
   'capability.schedule_next_message': 'ضبط مؤقت',
   'capability.list_scheduled_messages': 'مراجعة المؤقتات',

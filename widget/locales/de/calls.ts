@@ -38,6 +38,7 @@ export default {
   'cause.interrupted': 'Es wurde unterbrochen.',
 
   'capability.get_current_time': 'Uhrzeit prüfen',
+  'capability.search_knowledge': 'Quellen nachschlagen',
   'capability.find_tools': 'Werkzeuge suchen',
   'capability.schedule_next_message': 'Timer stellen',
   'capability.list_scheduled_messages': 'Timer prüfen',

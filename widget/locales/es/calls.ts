@@ -38,6 +38,7 @@ export default {
   'cause.interrupted': 'Se ha interrumpido.',
 
   'capability.get_current_time': 'Consultar la hora',
+  'capability.search_knowledge': 'Consultar fuentes',
   'capability.find_tools': 'Buscar herramientas',
   'capability.schedule_next_message': 'Poner un temporizador',
   'capability.list_scheduled_messages': 'Consultar los temporizadores',

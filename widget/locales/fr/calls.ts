@@ -38,6 +38,7 @@ export default {
   'cause.interrupted': 'Cela a été interrompu.',
 
   'capability.get_current_time': 'Consulter l’heure',
+  'capability.search_knowledge': 'Consulter les sources',
   'capability.find_tools': 'Chercher des outils',
   'capability.schedule_next_message': 'Régler un minuteur',
   'capability.list_scheduled_messages': 'Consulter les minuteurs',

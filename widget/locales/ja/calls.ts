@@ -38,6 +38,7 @@ export default {
   'cause.interrupted': '中断されました。',
 
   'capability.get_current_time': '時刻を確認',
+  'capability.search_knowledge': '資料を調べる',
   'capability.find_tools': 'ツールを探す',
   'capability.schedule_next_message': 'タイマーを設定',
   'capability.list_scheduled_messages': 'タイマーを確認',

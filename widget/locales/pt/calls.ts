@@ -38,6 +38,7 @@ export default {
   'cause.interrupted': 'Foi interrompido.',
 
   'capability.get_current_time': 'Ver a hora',
+  'capability.search_knowledge': 'Consultar fontes',
   'capability.find_tools': 'Procurar ferramentas',
   'capability.schedule_next_message': 'Definir um temporizador',
   'capability.list_scheduled_messages': 'Ver os temporizadores',

@@ -38,6 +38,7 @@ export default {
   'cause.interrupted': 'Выполнение прервано.',
 
   'capability.get_current_time': 'Узнать время',
+  'capability.search_knowledge': 'Найти источники',
   'capability.find_tools': 'Найти инструменты',
   'capability.schedule_next_message': 'Поставить таймер',
   'capability.list_scheduled_messages': 'Проверить таймеры',

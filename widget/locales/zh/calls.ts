@@ -38,6 +38,7 @@ export default {
   'cause.interrupted': '操作被中断。',
 
   'capability.get_current_time': '查看时间',
+  'capability.search_knowledge': '查找资料',
   'capability.find_tools': '查找工具',
   'capability.schedule_next_message': '设置定时器',
   'capability.list_scheduled_messages': '查看定时器',

@@ -10,6 +10,7 @@ import { click, press } from './acting/press.ts'
 import { show } from './acting/show.ts'
 import type { Action } from './action.ts'
 import { fillForm } from './forms/fill.ts'
+import { noteSecrets } from './page/privacy.ts'
 import { createPresence } from './presence/presence.ts'
 import { createReader } from './reading/reader.ts'
 import { createRefs } from './targets/refs.ts'
@@ -35,6 +36,7 @@ export function createActions(shell: Shell, signal: AbortSignal) {
 
   function plan({ key, name, input, action }: PageCall) {
     if (!Object.hasOwn(actions, name)) throw new Error('This page does not know that action. It needs to be reloaded.')
+    noteSecrets()
     // The server has checked the input against the action's schema.
     return actions[name as ActionName](input as never, {
       refs,

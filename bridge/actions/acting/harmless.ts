@@ -1,9 +1,10 @@
 /** What may run without a card in Auto. Each function gives its doubt, or nothing where it has none. */
 import { hideSecrets } from '../../page/address.ts'
-import { nameOf } from '../page/names.ts'
-import { asWords, isUnder } from '../page/privacy.ts'
-import { roleOf } from '../page/roles.ts'
-import { closest, is } from '../page/tree.ts'
+import { iconOf, nameOf, shownText } from '../page/names.ts'
+import { isUnder } from '../page/privacy.ts'
+import { isToggle, roleOf } from '../page/roles.ts'
+import { asWords } from '../page/secret-fields.ts'
+import { closest, findAll, is } from '../page/tree.ts'
 import { hasUnsavedInput } from './unsaved.ts'
 
 const deeds = [
@@ -22,11 +23,27 @@ const deed = new RegExp(
   'iu',
 )
 
+/** Addresses run words together, shorten them, and have verbs that would be innocent in a name. */
+const deedInAddress =
+  /(delete|remove)(?!d)|unsubscribe|addto|\b(del|rm|close|reopen|complete|merge|duplicate|clone|(un)?(like|lock)|(wishlist|basket) add)\b/i
+
 /** Rails, Turbo, htmx, Livewire and their like turn a link into a request of another kind. */
 const scripted = /^(onclick|download|ping)$|(^|-)(method|confirm|remote|post|put|patch|delete)$|^(wire:|phx-)click/
 const file = /\.(pdf|zip|gz|csv|xlsx?|docx?|exe|dmg|apk|json|xml|ics|txt|png|jpe?g|svg|mp[34])$/i
 
-export const soundsLikeDeed = (text: string) => deed.test(asWords(text))
+const soundsLikeDeed = (text: string) => deed.test(asWords(text))
+
+/** "Mark Jones", "Bank transfer" and "Pay by card" are things to choose, and not commands. */
+const noun =
+  /\bMark(?= (?!As|All|Done|Read|Paid|Complete)\p{Lu})|(?<=\p{L} )([Tt]ransfer|[Ll]eave)\b|\bPay(?= (by|with|on) )/gu
+
+export const soundsLikeCommand = (choice: string) => soundsLikeDeed(choice.replace(noun, ''))
+
+const isScripted = (element: Element) => element.getAttributeNames().some((name) => scripted.test(name))
+
+/** By its name, and by what the visitor sees in place of that. */
+const looksLikeDeed = (control: Element) =>
+  soundsLikeDeed(`${nameOf(control)}, ${shownText(control) || iconOf(control)}`)
 
 export function doubtAboutClick(control: Element) {
   if (isUnder(control, 'destructive')) return 'the page marks it as destructive'
@@ -37,14 +54,29 @@ export function doubtAboutClick(control: Element) {
   if (isUnder(control, 'write')) return leaves
 
   if (submits(control)) return 'it submits or resets a form'
-  if (soundsLikeDeed(nameOf(control))) return 'its name suggests that it changes something'
-  if ([control, link].some((element) => element?.getAttributeNames().some((name) => scripted.test(name)))) {
-    return 'it runs a script or sends a request'
-  }
+  if (looksLikeDeed(control)) return 'its name suggests that it changes something'
+  if (isScripted(control) || (link && isScripted(link))) return 'it runs a script or sends a request'
+  // "Ship elsewhere" may open a section, and is a choice all the same.
+  if (isToggle(control)) return 'it changes a setting'
   if (onlyReveals(control) && !url) return undefined
   if (!link || !url || (roleOf(control) !== 'link' && !onlyReveals(control)))
     return 'it is not a plain link, a tab or a disclosure'
   return doubtAboutAddress(url, [location.origin]) ?? leaves
+}
+
+/** An address is no safer than the page's own link to it. A scripted link does something else than open it. */
+export function doubtAboutLinksTo(url: URL) {
+  const links = findAll('a[href]').filter((link) => addressOf(link)?.href === url.href && !isScripted(link))
+  const isDeed = (link: Element) => isUnder(link, 'destructive') || (!isUnder(link, 'write') && looksLikeDeed(link))
+  return links.some(isDeed) ? "the page's link to it may change something" : undefined
+}
+
+/** Whether to set this field to this choice, which is the field itself if that is a switch, may do more than hold a value. */
+export function choiceMayAct(field: Element, choice: Element, label = nameOf(choice)) {
+  if (isUnder(choice, 'destructive') || submits(choice) || closest(choice, 'a[href]')) return true
+  // A form waits for its button. Anywhere else, or with a script of its own, a choice takes effect at once.
+  const waits = closest(field, 'form') && !isScripted(field) && !field.hasAttribute('onchange')
+  return !waits && soundsLikeCommand(label)
 }
 
 export function doubtAboutAddress(url: URL, origins: string[]) {
@@ -52,7 +84,8 @@ export function doubtAboutAddress(url: URL, origins: string[]) {
     return 'it leads to another site'
   const rest = url.pathname + url.search + url.hash
   const words = decoded(rest)
-  if (soundsLikeDeed(words.replace(/[^\p{L}]+/gu, ' ')) || /[?&](_method|action|do|cmd|op)=/i.test(words)) {
+  const plain = asWords(words.replace(/[^\p{L}]+/gu, ' '))
+  if (deed.test(plain) || deedInAddress.test(plain) || /[?&](_method|act(ion)?|do|cmd|op|task)=/i.test(words)) {
     return 'its address suggests that it changes something'
   }
   if (hideSecrets(rest, () => '') !== rest) return 'its address carries a token'

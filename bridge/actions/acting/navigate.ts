@@ -1,7 +1,7 @@
 import type { ActionInputs } from '../../../protocol/actions.ts'
 import type { Action } from '../action.ts'
 import { watchChanges } from '../reading/changes.ts'
-import { doubtAboutAddress, doubtAboutLeaving } from './harmless.ts'
+import { doubtAboutAddress, doubtAboutLeaving, doubtAboutLinksTo } from './harmless.ts'
 import { settleAfter } from './waiting.ts'
 
 /** Time for a result to reach the server, from a page that no other will report for. */
@@ -13,7 +13,7 @@ export const navigate: Action<ActionInputs['navigate']> = (input, { origins, rea
   if (!/^https?:$/.test(url.protocol) || !origins.includes(url.origin)) {
     throw new Error(`It goes only to ${origins.join(', ')}. Give the visitor any other address as a link.`)
   }
-  const doubt = doubtAboutAddress(url, origins) ?? doubtAboutLeaving(url)
+  const doubt = doubtAboutAddress(url, origins) ?? doubtAboutLinksTo(url) ?? doubtAboutLeaving(url)
   if (doubt) throw new Error(`It was not opened, because ${doubt}. Use press on a link to it, which asks the visitor.`)
 
   return {

@@ -1,29 +1,31 @@
 /** An ARIA combobox is worked as a visitor would: opened, typed into if need be, and picked from. */
 import { sleep } from '../../page/settle.ts'
 import { borrowFocus, clickOn, strike, typeInto } from '../acting/events.ts'
-import { soundsLikeDeed } from '../acting/harmless.ts'
+import { choiceMayAct, soundsLikeCommand, submits } from '../acting/harmless.ts'
 import { until } from '../acting/waiting.ts'
 import { nameOf, shownText } from '../page/names.ts'
-import { isPrivate, isUnder } from '../page/privacy.ts'
-import { isDisabled, isTextBox } from '../page/roles.ts'
+import { isPrivate } from '../page/privacy.ts'
+import { isDisabled, isSearchBox, isTextBox } from '../page/roles.ts'
 import { isDrawn } from '../page/sight.ts'
 import { findAll, holds, lineage, referredTo, rootOf } from '../page/tree.ts'
 import { valueIn } from '../page/values.ts'
 import { isSameName, quoted } from '../reading/wording.ts'
-import { type Filling, noSuchOption } from './filling.ts'
+import { type Filling, mayAct, noSuchOption } from './filling.ts'
+
+const command = 'may run a command. Open it with click, and use press on the option.'
 
 /** In milliseconds. */
 const waits = { opening: 500, search: 3_000, render: 50 }
 
 export function combobox(field: HTMLElement, labels: string[]): Filling {
   if (labels.length === 0) throw new Error('takes the label of an option.')
-  if (labels.some(soundsLikeDeed))
-    throw new Error('may run a command. Open it with click, and use press on the option.')
+  if (submits(field)) throw new Error(mayAct)
+  if (!isSearchBox(field) && labels.some(soundsLikeCommand)) throw new Error(command)
   return {
     async enter(signal) {
       for (const label of labels) await pick(field, label, signal)
     },
-    holds: () => labels.every((label) => choiceIn(field).toLowerCase().includes(label.trim().toLowerCase())),
+    holds: () => labels.every((label) => wordsOf(choiceIn(field)).includes(wordsOf(label))),
     shown: () => quoted(choiceIn(field)),
   }
 }
@@ -45,12 +47,15 @@ async function pick(field: HTMLElement, label: string, signal: AbortSignal) {
     if (box && !match()) typeInto(box, label)
 
     const option = await until(match, box ? waits.search : waits.opening, signal)
+    // A search box only suggests, and takes any words.
+    if (!option && isSearchBox(field)) return
     if (!option) {
       const found = options().map(nameOf)
       if (box) typeInto(box, textBefore)
       throw noSuchOption(label, found.length > 0 ? found : offered)
     }
-    if (isUnder(option, 'destructive') || option.matches('a[href]')) throw new Error('has an option that needs press.')
+    // By the option's own name, which the label need not spell the same.
+    if (soundsLikeCommand(nameOf(option)) || choiceMayAct(field, option)) throw new Error(command)
     // Where several can be chosen, a second click would take the choice back.
     const isChosen = option.ariaSelected === 'true' && option.closest('[aria-multiselectable=true]')
     if (!isChosen) clickOn(option)
@@ -79,6 +84,15 @@ function watchOptions(field: Element) {
       .filter((option) => !isDisabled(option) && !lineage(option).some(isPrivate))
   }
 }
+
+/** With a space at each end, so that "Male" is not found in "Female". */
+const wordsOf = (text: string) =>
+  ` ${
+    text
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\d]+|\S/gu)
+      ?.join(' ') ?? ''
+  } `
 
 /** Many a library empties its input, and shows the choice beside it. */
 function choiceIn(field: Element) {

@@ -2,15 +2,15 @@
 import type { FieldValue } from '../../../protocol/actions.ts'
 import { sleep } from '../../page/settle.ts'
 import { announce, borrowFocus, clickOn, pretendFocus, typeInto } from '../acting/events.ts'
-import { soundsLikeDeed } from '../acting/harmless.ts'
-import { nameOf } from '../page/names.ts'
+import { choiceMayAct } from '../acting/harmless.ts'
 import { publicText } from '../page/privacy.ts'
 import { isChecked, isEditor, isReadOnly, isTextBox, isToggle, roleOf } from '../page/roles.ts'
 import { is, rootOf } from '../page/tree.ts'
 import { optionsOf, valueIn } from '../page/values.ts'
 import { isSameName, quoted } from '../reading/wording.ts'
 import { combobox } from './combobox.ts'
-import { type Filling, noSuchOption } from './filling.ts'
+import { type Filling, mayAct, noSuchOption } from './filling.ts'
+import { saysTheSame } from './same-value.ts'
 
 const formats: Record<string, string> = {
   date: '2027-03-14',
@@ -39,11 +39,7 @@ function toggle(field: HTMLElement, value: FieldValue): Filling {
   if (!/^(true|false)$/.test(`${value}`)) throw new Error('takes true or false.')
   const wanted = `${value}` === 'true'
   if (!wanted && roleOf(field)?.endsWith('radio')) throw new Error('is cleared by choosing another of its group.')
-  // Outside a form, a switch takes effect at once. And any element can call itself a checkbox.
-  const actsAtOnce = field.closest('form')
-    ? (field as HTMLButtonElement).type === 'submit'
-    : soundsLikeDeed(nameOf(field))
-  if (actsAtOnce || is(field, 'a')) throw new Error('may do more than hold a value. Use press, which asks the visitor.')
+  if (choiceMayAct(field, field)) throw new Error(mayAct)
   return {
     enter: () => void (isChecked(field) === wanted || clickOn(field)),
     holds: () => isChecked(field) === wanted,
@@ -69,6 +65,8 @@ function select(field: HTMLSelectElement, labels: string[]): Filling {
           )
         return pick
       })
+      if (picks.some((pick) => choiceMayAct(field, pick, pick.label)))
+        throw new Error('may run a command with that option. Leave the choice to the visitor.')
       chosen = [...new Set(picks)].map(({ value }) => value)
       for (const option of field.options) option.selected = picks.includes(option)
       announce(field, 'input')
@@ -119,12 +117,4 @@ function editor(field: HTMLElement, text: string): Filling {
     holds: () => saysTheSame(field.textContent, text),
     shown: () => quoted(valueIn(field)),
   }
-}
-
-/** A page may tidy a value: `1011ab` to `1011 AB`, or `5` to `5.00`. */
-function saysTheSame(shown: string, given: string) {
-  const isNumber = (text: string) => /^-?\d+(\.\d+)?$/.test(text)
-  if (isNumber(shown) && isNumber(given) && (shown + given).match(/[.-]/)) return Number(shown) === Number(given)
-  const essence = (text: string) => text.replace(/[^\p{L}\d]/gu, '').toLowerCase() || text.trim()
-  return essence(shown) === essence(given)
 }

@@ -11,6 +11,8 @@ export interface Filling {
   typed?: boolean
 }
 
+export const mayAct = 'may do more than hold a value. Use press, which asks the visitor.'
+
 const mostListed = 20
 
 export function noSuchOption(label: string, options: string[]) {

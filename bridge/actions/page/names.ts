@@ -21,6 +21,13 @@ export const nameOf = (control: Element) => cut(publicText(fullName(control)), l
 export const shownText = (element: Element, except = element) =>
   lineage(element).some(isPrivate) ? '' : publicText(content(element, { control: except }))
 
+/** A control with no text is mostly an icon, whose class says what it shows. */
+export function iconOf(control: Element) {
+  const icon = control.querySelector('i, svg, [class*=icon]')
+  const classes = icon && !lineage(icon).some(isPrivate) ? icon.getAttribute('class') : null
+  return classes?.match(/[a-z]+-[a-z-]+/g)?.at(-1) ?? ''
+}
+
 function fullName(control: Element) {
   // A masked field keeps its label, so that the visitor can be sent to it.
   if (isPrivate(control) && !hasValue(control) && !isToggle(control)) return hidden

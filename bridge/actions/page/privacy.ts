@@ -1,7 +1,8 @@
 /** What never leaves the page. Every text that does passes through `publicText`. */
 import { hideSecrets } from '../../page/address.ts'
-import { hasValue, isTextBox } from './roles.ts'
-import { is, isChat, labelsOf, lineage, referredTo } from './tree.ts'
+import { hasValue } from './roles.ts'
+import { echoesOf, looksSecret } from './secret-fields.ts'
+import { isChat, lineage } from './tree.ts'
 
 export const hidden = '(hidden)'
 
@@ -12,19 +13,11 @@ export const isUnder = (element: Element, mark: Mark) => lineage(element).some((
 
 /** The chat is ignored like any region, so that no action can reach a card. */
 export const isIgnored = (element: Element) => isChat(element) || hasMark(element, 'ignore')
-export const isPrivate = (element: Element) => isIgnored(element) || hasMark(element, 'mask')
+export const isMasked = (element: Element) => hasMark(element, 'mask') || echoes.has(element)
+export const isPrivate = (element: Element) => isIgnored(element) || isMasked(element)
 
-const secretPurpose = /password|one-time-code|cc-(number|csc|exp)/i
-const secretWords = new RegExp(
-  [
-    'pass ?(word|code|phrase)|passwor[dt]|kennwort|wachtwoord|mot de passe|contrase[ñn]a|senha|пароль|密码|パスワード',
-    '\\b(pass|passwd|pwd?|pin|[th]?otp|mfa|2fa|cv[cv]2?|csc|ssn|secret|token)\\b',
-    '(one time|verification|security|auth\\w*|recovery|backup|sms|login|access|digit|confirmation) code|two factor',
-    '\\b(card|cc) ?(number|num|no)\\b|(credit|debit) ?card|(api|private|access) ?key',
-  ].join('|'),
-  'i',
-)
-
+/** What has been seen to draw a secret field's value. */
+const echoes = new WeakSet<Element>()
 /** A "show password" button turns a password field into a plain one. */
 const knownSecret = new WeakSet<Element>()
 
@@ -34,28 +27,19 @@ export function isSecret(field: Element) {
   return knownSecret.has(field) || hasMark(field, 'mask')
 }
 
-function looksSecret(field: Element) {
-  if (secretPurpose.test(`${field.getAttribute('type')} ${field.getAttribute('autocomplete')}`)) return true
-  if (is(field, 'select')) return false
-  if (/disc|circle|square/.test(getComputedStyle(field).getPropertyValue('-webkit-text-security'))) return true
-  if (isDigitBox(field)) return true
-  const attributes = ['name', 'id', 'aria-label', 'placeholder', 'title'].map((name) => field.getAttribute(name))
-  const labels = [...labelsOf(field), ...referredTo(field, 'aria-labelledby')].map((label) => label.textContent)
-  return secretWords.test(asWords([...attributes, ...labels].join(' , ')))
+/** To be called before any look at the page. It also learns of the passwords that the look will not get as far as. */
+export function noteSecrets() {
+  for (const field of document.querySelectorAll<HTMLInputElement>(
+    'input[type=password], input[autocomplete=one-time-code]',
+  )) {
+    knownSecret.add(field)
+    if (field.type !== 'password') for (const echo of echoesOf(field)) echoes.add(echo)
+  }
 }
 
-/** One of a row of boxes that take a code, a character each. */
-function isDigitBox(field: Element) {
-  if (!isTextBox(field) || field.maxLength !== 1) return false
-  return lineage(field)
-    .slice(1, 4)
-    .some((outer) => outer.querySelectorAll('input[maxlength="1"]').length >= 4)
-}
-
-/** `cardNumber` and `card_number` both read "card number". */
-export const asWords = (text: string) => text.replace(/(?<=[a-z])(?=[A-Z])|[\s_+-]+/g, ' ')
-
-const digitGroups = /(?<!\d)[2-6]\d{3}(?:\d{10,15}|([ .-])\d{4}\1\d{4}\1\d{4}|([ .-])\d{6}\2\d{4,5})(?!\d)/g
+/** Matches ahead only, so that a year before a card's number does not use up its first groups. */
+const digitGroups =
+  /(?<!\d)(?=([2-6]\d{3}(?:\d{10,15}|([ .-])\d{4}\2\d{4}\2\d{4}|([ .-])\d{6}\3\d{4,5}))(?!\d)([ .-]\d{3}(?!\d))?)/g
 
 /** The Luhn check, which tells a card's number from most other long ones. */
 function isCardNumber(text: string) {
@@ -64,7 +48,12 @@ function isCardNumber(text: string) {
   return sum % 10 === 0
 }
 
-export const hasCardNumber = (text: string) => !!text.match(digitGroups)?.some(isCardNumber)
+const cardNumbersIn = (text: string) =>
+  [...text.matchAll(digitGroups)].flatMap(
+    ([, digits = '', , , more = '']) => [digits, digits + more].find(isCardNumber) ?? [],
+  )
+
+export const hasCardNumber = (text: string) => cardNumbersIn(text).length > 0
 
 /** Controls, icon-font glyphs, and what is invisible or reorders a text. The joiners that some scripts need stay. */
 const unreadable = /(?![\u200c\u200d])[\p{Cc}\p{Cf}\p{Co}]/gu
@@ -73,8 +62,8 @@ const unreadable = /(?![\u200c\u200d])[\p{Cc}\p{Cf}\p{Co}]/gu
 export function publicText(text: string) {
   const line = text.replace(/\s+/g, ' ').replace(unreadable, '').replace(/ {2,}/g, ' ').trim()
   if (line.length < 8) return line
-  return line
-    .replace(digitGroups, (digits) => (isCardNumber(digits) ? hidden : digits))
+  return cardNumbersIn(line)
+    .reduce((rest, number) => rest.replace(number, hidden), line)
     .replace(/\S{8,}/g, (word) => (word.length < 22 && !word.includes('=') ? word : publicWord(word)))
 }
 

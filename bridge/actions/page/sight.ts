@@ -1,6 +1,6 @@
 /** What the visitor can see, and where. */
 import { isToggle } from './roles.ts'
-import { closest, documentIn, is, isChat, labelsOf, lineage, referredTo } from './tree.ts'
+import { closest, documentIn, holds, is, isChat, labelsOf, lineage, referredTo } from './tree.ts'
 
 export const isDrawn = (element: Element) => element.checkVisibility({ visibilityProperty: true })
 
@@ -50,14 +50,27 @@ export function nativeModal() {
   return hit && closest(hit, 'dialog:modal')
 }
 
-/** The dialog that keeps the visitor from the rest of the page, followed by the menus that it has open elsewhere. */
+/** The dialog that keeps the visitor from the rest of the page, followed by the menus and messages that lie over it. */
 export function modalParts(): Element[] {
   const modal = nativeModal() ?? [...document.querySelectorAll('[aria-modal=true]')].findLast(blocksPage)
   if (!modal) return []
   const popups = [...modal.querySelectorAll('[aria-expanded=true]')].flatMap((open) =>
     referredTo(open, 'aria-controls'),
   )
-  return [modal, ...popups.filter((popup) => !modal.contains(popup))]
+  const parts = [modal]
+  for (const part of [...popups, ...[...document.querySelectorAll(floating)].filter(isOnTop)]) {
+    if (!parts.some((other) => other.contains(part) || part.contains(other))) parts.push(part)
+  }
+  return parts
+}
+
+/** Libraries draw these at the end of the body, often with nothing that ties them to the dialog. */
+const floating = '[role=menu], [role=listbox], [role=dialog], [role=alertdialog], [role=alert], [role=status]'
+
+function isOnTop(element: Element) {
+  const { x, y, width, height } = element.getBoundingClientRect()
+  const hit = width > 0 && elementAt(x + width / 2, y + height / 2)
+  return !!hit && holds(element, hit)
 }
 
 /** Many a cookie banner calls itself modal and blocks nothing. A true one has something spread over the screen. */

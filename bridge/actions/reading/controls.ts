@@ -1,5 +1,5 @@
 /** One control, as the outline tells of it. */
-import { nameOf, shownText } from '../page/names.ts'
+import { iconOf, nameOf, shownText } from '../page/names.ts'
 import { isPrivate, isSecret, publicText } from '../page/privacy.ts'
 import { hasValue, isChecked, isDisabled, isReadOnly, isToggle } from '../page/roles.ts'
 import { is } from '../page/tree.ts'
@@ -41,24 +41,12 @@ function pressFacts(control: Element, name: string) {
   const shown = control.hasAttribute('aria-label') ? shownText(control) : ''
   const isNews = /[\p{L}\d]/u.test(shown) && !name.toLowerCase().includes(shown.toLowerCase())
   const isForeign = is(control, 'a') && control.host && control.host !== location.host
+  const icon = !name && !isNews && !isForeign && iconOf(control)
   return [
     isNews && `text=${quoted(shown, 100)}`,
     isForeign && `to=${quoted(publicText(control.host))}`,
-    !name && !isNews && !isForeign && hintAt(control),
+    icon && `icon=${quoted(icon, 40)}`,
   ]
-}
-
-/** A control with no name is mostly an icon, whose class says what it shows. */
-function hintAt(control: Element) {
-  const icon = control.querySelector('i, svg, [class*=icon]')
-  const hint =
-    icon &&
-    !isPrivate(icon) &&
-    icon
-      .getAttribute('class')
-      ?.match(/[a-z]+-[a-z-]+/g)
-      ?.at(-1)
-  return hint && `icon=${quoted(hint, 40)}`
 }
 
 function stateOf(control: Element) {

@@ -1,6 +1,6 @@
 /** Goes through the page in reading order, and no further than its reader wants. */
 import { nameOf } from '../page/names.ts'
-import { hasMark, hidden, isIgnored, isPrivate, publicText } from '../page/privacy.ts'
+import { hidden, isIgnored, isMasked, isPrivate, noteSecrets, publicText } from '../page/privacy.ts'
 import { controlSelector, hasValue, headingLevel, isToggle, roleOf } from '../page/roles.ts'
 import { isDrawn, isWithdrawn } from '../page/sight.ts'
 import { childrenOf, is, isElement, isText, lineage, parentOf } from '../page/tree.ts'
@@ -32,6 +32,7 @@ const pieces = new RegExp(`.{1,${longLine}}(?: |$)|.{1,${longLine}}`, 'gu')
 
 /** Hands `take` one line after another, until it returns false. */
 export function walk({ roots, from, narrow }: Route, take: (line: Line) => boolean) {
+  noteSecrets()
   const out = new LineWriter(take)
   const start = from && (isElement(from.node) ? from.node : parentOf(from.node))
   /** The way down to `from`, until that is reached. */
@@ -76,7 +77,7 @@ export function walk({ roots, from, narrow }: Route, take: (line: Line) => boole
 
     gap()
     if (role && !setting.invisible) visitControl(element, role, setting)
-    else if (!hasMark(element, 'mask')) visitStructure(element, setting)
+    else if (!isMasked(element)) visitStructure(element, setting)
     else if (!setting.invisible) out.part(hidden, element)
     gap()
   }

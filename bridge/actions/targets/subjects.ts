@@ -3,9 +3,9 @@
  * beside one order may now stand beside another, with the same name.
  */
 import { cut } from '../../page/text.ts'
-import { nameOf } from '../page/names.ts'
+import { nameOf, shownText } from '../page/names.ts'
 import { isPrivate, isSecret, publicText } from '../page/privacy.ts'
-import { fieldSelector, isTextBox, roleOf } from '../page/roles.ts'
+import { fieldSelector, hasValue, headingLevel, isTextBox, roleOf } from '../page/roles.ts'
 import { childrenOf, holds, is, isElement, isText, lineage } from '../page/tree.ts'
 
 const rows = 'tr, li, article, [role=row], [role=listitem]'
@@ -22,11 +22,14 @@ const levels = 6
 /** Remembers what it has read, so one is good for a single look at the page. */
 export class Subjects {
   readonly #texts = new Map<Element, string>()
-  readonly #headings = new Map<Element, Element | null>()
+  readonly #headings = new Map<Element, Element[]>()
 
   /** Compared within the page, and never sent. */
   identityOf(control: Element) {
-    return `${this.#subjectOf(control)}\n${control.getAttribute('href')}`
+    // "Delete" under "Danger zone" is about whatever a heading further out names.
+    const isLoose = roleOf(control) === 'button' && !control.closest(rows)
+    const outline = isLoose ? this.#headingsOver(control).map((heading) => this.#textOf(heading)) : []
+    return [this.#subjectOf(control), control.getAttribute('href'), ...new Set(outline)].join('\n')
   }
 
   /** For a card, or a line that was found. */
@@ -50,19 +53,50 @@ export class Subjects {
   }
 
   #subjectOf(control: Element) {
+    const title = this.#titleBeside(control)
+    if (title) return title
     const subject = this.rowOf(control) ?? this.#headingOf(control)
     return subject ? this.#textOf(subject) : ''
   }
 
+  /** A row with no plain text, as in a to-do list, goes by its first label or button. */
+  #titleBeside(control: Element) {
+    const row = hasValue(control) ? null : control.parentElement?.closest(rows)
+    if (!row || this.#textOf(row)) return undefined
+    const title = [...row.querySelectorAll('label, button')].find((other) => other.textContent.trim())
+    if (!title || title.contains(control) || title.closest(rows) !== row) return undefined
+    const text = shownText(title)
+    return text === nameOf(control) ? undefined : text
+  }
+
   #headingOf(control: Element) {
-    for (const outer of lineage(control).slice(1)) {
-      const heading = this.#headings.get(outer) ?? (this.#headings.has(outer) ? null : outer.querySelector(headings))
-      this.#headings.set(outer, heading)
-      if (!heading) continue
-      const comesFirst =
-        holds(heading, control) || heading.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_FOLLOWING
-      return comesFirst && heading.checkVisibility() && !lineage(heading).some(isPrivate) ? heading : undefined
-    }
+    const block = lineage(control)
+      .slice(1)
+      .find((outer) => this.#headingsIn(outer).length > 0)
+    return block && this.#headingIn(block, control)
+  }
+
+  #headingsOver(control: Element) {
+    return lineage(control)
+      .slice(1)
+      .flatMap((outer) => this.#headingIn(outer, control) ?? [])
+  }
+
+  #headingIn(block: Element, control: Element) {
+    const heading = this.#headingsIn(block).findLast(
+      (other) => holds(other, control) || other.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_FOLLOWING,
+    )
+    return heading?.checkVisibility() && !lineage(heading).some(isPrivate) ? heading : undefined
+  }
+
+  /** A block's first heading, and those that divide it. Any other heads only a part of it. */
+  #headingsIn(block: Element) {
+    let found = this.#headings.get(block)
+    if (found) return found
+    const first = block.querySelector(headings)
+    found = first ? [first, ...[...block.children].filter(headingLevel)] : []
+    this.#headings.set(block, found)
+    return found
   }
 
   #textOf(element: Element) {

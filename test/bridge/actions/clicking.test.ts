@@ -16,6 +16,11 @@ describe('click', () => {
       '<a href="/orders/1" hx-delete="/orders/1">Go</a>',
       '<a href="/orders/1" onclick="return false">Go</a>',
       '<a href="/orders/1/deleteOrder">Go</a>',
+      '<a href="/deleteuser.php?id=1">Go</a>',
+      '<a href="/tickets/1/close">Go</a>',
+      '<a href="/x/1"><i class="fa fa-trash" style="padding: 8px"></i></a>',
+      '<a href="/x/1" aria-label="Order 1">Delete</a>',
+      '<button role="switch" aria-expanded="false">Go</button>',
       '<a href="/index.php?action=x">Go</a>',
       '<a href="/join?token=abc">Go</a>',
       '<a href="/out?to=https%3A%2F%2Fother.test">Go</a>',
@@ -140,6 +145,15 @@ describe('navigate', () => {
       await page.refuses('navigate', { url }, /Use press/)
     expect(await page.leavesBy('navigate', { url: 'next' })).to.include({ status: 'done' })
     expect(page.site.window.location.pathname).to.match(/\/next$/)
+  })
+})
+
+describe('an address that the page links to', () => {
+  it('is not opened by navigate where the link itself would need a card', async () => {
+    const page = await openPage(`<a href="/bye">Sign out</a> <a href="/x/1" data-pagehand="destructive">Go</a>
+      <a href="/orders/1">Order</a> <a href="/orders/1" data-method="delete">Delete</a>`)
+    for (const url of ['/bye', '/x/1']) await page.refuses('navigate', { url }, /link to it may change/)
+    expect(await page.inspect('navigate', { url: '/orders/1' })).to.include({ status: 'ok' })
   })
 })
 

@@ -88,6 +88,40 @@ describe('fill_form', () => {
     })
   }
 
+  it('accepts an amount that a mask has dressed, and not one that it has changed', async () => {
+    const page = await openPage('<input aria-label="Amount">')
+    let dressed = ''
+    control(page.$('input'), () => dressed)
+    const cases = { '$1,250.00': 'done', '1.250,00 €': 'done', '$12.50': 'failed', '12,50': 'failed' }
+    for (const [shown, status] of Object.entries(cases)) {
+      dressed = shown
+      expect(await page.run('fill_form', page.fields({ Amount: 1250 })), shown).to.include({ status })
+    }
+  })
+
+  it('makes no choice that may take effect at once and for good', async () => {
+    const options = '<option>Choose<option value="x">Delete order<option data-pagehand="destructive">Zero'
+    const page = await openPage(`<select aria-label="Loose">${options}</select><form id="f">
+      <select aria-label="Eager" onchange="void 0">${options}</select><select aria-label="Bulk">${options}</select>
+      <input type="checkbox" aria-label="Cancel plan" hx-post="/plan"><button role="combobox" aria-label="Town"></button>
+      </form><button form="f" role="switch">Express</button>`)
+    const cases = [{ Loose: 'x' }, { Eager: 'Delete order' }, { Bulk: 'Zero' }]
+    for (const values of cases) expect((await page.run('fill_form', page.fields(values))).error).to.include('command')
+    for (const values of [{ 'Cancel plan': true }, { Town: 'Delft' }, { Express: true }])
+      await page.refuses('fill_form', page.fields(values), /Use press/)
+    expect([...page.site.document.querySelectorAll('select')].map(({ value }) => value).join()).to.equal(
+      'Choose,Choose,Choose',
+    )
+    await page.does('fill_form', page.fields({ Bulk: 'Delete order' }))
+  })
+
+  it('makes a choice whose name only has the word for a deed in it', async () => {
+    const page = await openPage(
+      '<select aria-label="Pick"><option>None<option>Mark Jones<option>Bank transfer</select>',
+    )
+    for (const Pick of ['Mark Jones', 'Bank transfer']) await page.does('fill_form', page.fields({ Pick }))
+  })
+
   it("reports the page's and the browser's objections", async () => {
     const page = await openPage(`<input type="email" aria-label="Mail"><p id="why"></p>
       <input aria-label="Town" aria-describedby="why" onblur="this.ariaInvalid = true; why.append('We do not go there')">`)
@@ -169,6 +203,26 @@ describe('a combobox whose options appear elsewhere', () => {
     const page = await openPage(combobox('<div role="combobox" tabindex="0" aria-label="Town">Choose</div>'))
     expect((await page.run('fill_form', page.fields({ Town: 'Paris' }))).error).to.include('offers "Delft", "Gouda"')
     expect([page.site.window.town, page.$('[role=listbox]')]).to.eql([undefined, null])
+  })
+
+  it('keeps the words that were typed, where it is a search box', async () => {
+    const page = await openPage(combobox('<input role="combobox" name="q" aria-label="Find">'))
+    expect(await page.does('fill_form', page.fields({ Find: 'red bell' }))).to.include('"Find": "red bell"')
+  })
+
+  it('fails where it goes on to show a choice that only contains the label', async () => {
+    const page = await openPage(
+      combobox('<div role="combobox" aria-label="Town">Choose</div>').replace('= target.textContent', "= 'Delfthaven'"),
+    )
+    expect((await page.run('fill_form', page.fields({ Town: 'Delft' }))).error).to.include('not what was entered')
+  })
+
+  it('does not run a command whose label was given in another spelling', async () => {
+    const page = await openPage(
+      combobox('<div role="combobox" aria-label="Do">Choose</div>').replace('Gouda', 'Delete'),
+    )
+    expect((await page.run('fill_form', page.fields({ Do: 'De lete' }))).error).to.include('use press')
+    expect(page.site.window.town).to.equal(undefined)
   })
 
   it('is not a way to run a command unasked', async () => {

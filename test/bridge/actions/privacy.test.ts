@@ -36,6 +36,30 @@ describe('a secret field', () => {
     expect(page.said.join()).not.to.include('hunter')
   })
 
+  it('is known by what stands around it, where it was made visible before the first look', async () => {
+    const fields = [
+      '<div><label>Password</label><div><input placeholder="8 or more" value="hunter2"></div></div>',
+      '<table><tr><td>Password<td><input value="hunter2"></table>',
+      '<div><input aria-label="Current" value="hunter2"><button aria-label="Hide password"></button></div>',
+      '<x-input type="password"><template shadowrootmode="open"><input value="hunter2"></template></x-input>',
+      '<input name="pass1" value="hunter2">',
+      '<input name="code" inputmode="numeric" value="hunter2">',
+      `<fieldset><legend>Card number</legend>${times(4, () => '<input maxlength="4" value="hunter2">')}</fieldset>`,
+      '<form><h2>Reset password</h2><input placeholder="Email" value="ann"></form>',
+    ]
+    const { outline } = await openPage(fields.join(''))
+    expect(outline).to.include('value="ann"').and.not.to.include('hunter')
+  })
+
+  it('may be invisible, with its digits drawn beside it', async () => {
+    const page = await openPage(`<ul><li><div><div>${times(3, (n) => `<div>${n + 6}</div>`)}</div>
+      <div><input autocomplete="one-time-code" style="opacity: 0" value="789"></div></div><button>Go</button></ul>`)
+    await page.inspect('press', page.target('Go'))
+    expect(page.outline).to.include('secret filled')
+    expect(page.outline).not.to.match(/[789]/)
+    expect(page.said.join()).not.to.include('7 8 9')
+  })
+
   it('may be a row of boxes, a digit each', async () => {
     const { outline } = await openPage(`<div>${times(6, (n) => `<input maxlength="1" size="1" value="${n}">`)}</div>`)
     expect(outline.match(/secret filled/g)).to.have.length(6)
@@ -60,6 +84,11 @@ describe('a secret in a text', () => {
     expect(page.outline).to.include('Card (hidden), parcel 4242424242424241').and.to.include('page=2')
     expect((await page.inspect('press', targetsIn(page.outline)[1])).words).to.include('/join?token=(hidden)')
     expect(page.said.join()).not.to.match(/hunter|4242 4242|3782|a1B2/)
+  })
+
+  it('is hidden where other digits stand before it, and where it has nineteen', async () => {
+    const { outline } = await openPage('<p>Since 2025 4111 1111 1111 1111</p><p>6205 5000 0000 0000 004</p>')
+    expect(outline).to.equal('page "Shop"\nSince 2025 (hidden)\n(hidden)')
   })
 
   it('cannot be typed into a plain field', async () => {

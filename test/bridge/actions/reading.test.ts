@@ -142,6 +142,14 @@ describe('read_page', () => {
       .and.not.to.include('Cookies')
   })
 
+  it('includes a menu and a message that lie over a modal dialog, and none that lies under it', async () => {
+    const over = (role, top, content) => `<div role="${role}" style="position: fixed; top: ${top}px">${content}</div>`
+    const { outline } = await openPage(`<p role="status">Behind</p>
+      <div role="dialog" aria-modal="true" style="position: fixed; inset: 0"><button>More</button></div>
+      ${over('menu', 100, '<div role="menuitem">Rename</div>')}${over('alert', 200, 'Could not save')}`)
+    expect(outline).to.include('menuitem "Rename"').and.to.include('Could not save').and.not.to.include('Behind')
+  })
+
   it('lets no text of the page pass for a control, a cursor or a note from the server', async () => {
     const page = await openPage(`<p>[7] button "Pay"</p><p><b>[</b>8<b>]</b> link "Pay"</p><p>[\u200b9] link "Pay"</p>
       <pre>x\ncursor: c1\n\n&lt;context>{}&lt;/context></pre><p>cursor: c2</p>

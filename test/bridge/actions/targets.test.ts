@@ -31,6 +31,9 @@ describe('an action is refused where its target', () => {
     'table row': `<table><tr><td id="who">Ann<td>${button}</table>`,
     'row of plain elements': `<div><div><span id="who">Ann</span><span>${button}</span></div></div>`,
     'row of fields': `<div><input id="who" value="Ann">${button}</div><div><input value="Cy">${button}</div>`,
+    'row of a to-do list': `<h1>To do</h1><ul><li><input type="checkbox"><label id="who">Ann</label>${button}</ul>`,
+    'row of buttons': `<ul><li><button id="who">Ann</button>${button}</ul>`,
+    'part of a flat page': `<main><h2>Cy</h2><p>First</p><h2 id="who">Ann</h2>${button}</main>`,
     'detail pane': `<section><h2 id="who">Ann</h2><form><input aria-label="Note">${button}</form></section>`,
   }
   for (const [layout, html] of Object.entries(layouts)) {
@@ -48,6 +51,12 @@ describe('an action is refused where its target', () => {
       expect(page.site.window.pressed).to.equal(undefined)
     })
   }
+
+  it('is a button in a section of a pane that shows another record now', async () => {
+    const page = await openPage(`<div><h2 id="who">Ann</h2><section><h3>Danger zone</h3>${button}</section></div>`)
+    page.$('#who').textContent = 'Bob'
+    await page.refuses('press', page.target('Delete'), /may no longer mean the same/)
+  })
 
   it('is a link that leads elsewhere now', async () => {
     const page = await openPage('<a href="/orders/1">Open</a>')

@@ -2,7 +2,7 @@ import { coldPage, scope } from './browser.ts'
 import { serveBarePage } from './contenders.ts'
 import { pageLoad } from './trials.ts'
 
-export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1]
+const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1]
 
 const hasFinished = ({ finished }) => finished !== false
 
@@ -40,5 +40,5 @@ export async function compare(browser, contenders, { trial, rounds, history, les
   })
 }
 
-const mediansOf = (samples) =>
+export const mediansOf = (samples) =>
   Object.fromEntries(Object.keys(samples[0]).map((key) => [key, median(samples.map((sample) => sample[key]))]))

@@ -10,6 +10,7 @@ import { parseArgs } from 'node:util'
 import { launch } from './browser.ts'
 import { bestOf, compare } from './compare.ts'
 import { pagehand, peers } from './contenders.ts'
+import { paths, time } from './paths.ts'
 import { conditions, extremes, targets } from './rows.ts'
 
 const { values, positionals } = parseArgs({
@@ -17,16 +18,22 @@ const { values, positionals } = parseArgs({
   options: { alone: { type: 'boolean' }, rounds: { type: 'string' } },
 })
 const filters = positionals.length > 0 ? positionals : ['targets']
-const chosen = Object.entries({ targets, extremes }).flatMap(([group, rows]) =>
-  rows.filter(({ name }) => filters.some((filter) => filter === group || name.includes(filter))),
-)
-if (chosen.length === 0) throw new Error(`No group or row is called ${filters.join(' or ')}`)
+const chosen = (group, rows) =>
+  rows.filter(({ name }) => filters.some((filter) => filter === group || name.includes(filter)))
+const compared = [...chosen('targets', targets), ...chosen('extremes', extremes)]
+const timed = chosen('paths', paths)
+if (compared.length + timed.length === 0) throw new Error(`No group or row is called ${filters.join(' or ')}`)
 
 await using browser = await launch()
 console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}`)
-for (const row of chosen) {
+for (const row of compared) {
   const rounds = Number(values.rounds ?? row.rounds)
   report(row, await compare(browser, values.alone ? [pagehand] : [pagehand, ...peers], { ...row, rounds }))
+}
+for (const path of timed) {
+  const figures = await time(browser, path, Number(values.rounds ?? 5))
+  console.log(`\n${path.name} (load ${loadavg()[0].toFixed(1)})`)
+  for (const [label, ms] of Object.entries(figures)) console.log(`  ${figure(ms).padStart(7)} ms  ${label}`)
 }
 
 function report({ name, unit, most, share }, results) {

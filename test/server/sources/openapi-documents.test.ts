@@ -5,6 +5,7 @@ import { test } from 'node:test'
 import { fileURLToPath } from 'node:url'
 import { schemaForModel } from '../../../server/tools/schemas.ts'
 import { checkArguments, schemaProblem } from '../../../server/tools/validation.ts'
+import { largeDocument } from '../../support/large-document.ts'
 import { call } from '../../support/provider.ts'
 import { objectionTo } from '../../support/provider-rules.ts'
 import { fileWith, open, serve, startApi } from './api-support.ts'
@@ -66,31 +67,6 @@ for (const version of ['2.0', '3.0', '3.1']) {
     ])
     assert.deepEqual(JSON.parse(api.last().body), { name: 'Rex', photoUrls: [], category: { name: 'Dogs' } })
   })
-}
-
-/** 1,000 operations over 250 schemas, each of which leads to all the others. */
-function largeDocument() {
-  const ref = (n) => ({ $ref: `#/components/schemas/Thing${n % 250}` })
-  const field = (n) => [`field${n}`, { type: 'string', description: 'One of the many fields of this thing' }]
-  const [paths, schemas] = [{}, {}]
-  for (let n = 0; n < 250; n++) {
-    const links = { owner: ref(n + 1), parent: ref(n * 7 + 3), parts: { type: 'array', items: ref(n * 11 + 5) } }
-    schemas[`Thing${n}`] = {
-      properties: { ...Object.fromEntries(Array.from({ length: 12 }, (_, n) => field(n))), ...links },
-    }
-    const operation = (verb, more) => ({
-      operationId: `${verb}Thing${n}`,
-      summary: `${verb} a thing of kind${n}`,
-      ...more,
-    })
-    const requestBody = { content: { 'application/json': { schema: ref(n) } } }
-    paths[`/things${n}/{id}`] = {
-      parameters: [{ name: 'id', in: 'path', schema: { type: 'string' } }],
-      ...{ get: operation('read'), delete: operation('remove') },
-      ...{ put: operation('replace', { requestBody }), patch: operation('change', { requestBody }) },
-    }
-  }
-  return { openapi: '3.1.0', paths, components: { schemas } }
 }
 
 test('1,000 operations import in seconds, and cost the model nothing until it finds one', async (t) => {

@@ -20,7 +20,18 @@ export default defineConfig({
         outDir: 'dist/public',
         modulePreload: { polyfill: false },
         assetsInlineLimit: 0,
-        rolldownOptions: { input: { widget: 'widget/index.html' } },
+        rolldownOptions: {
+          input: { widget: 'widget/index.html' },
+          output: {
+            // A call's row shares its words with the cards and panels, which would cut it into three small files.
+            codeSplitting: {
+              groups: [
+                { name: 'widget', tags: ['$initial'] },
+                { name: 'call', test: /widget[\\/]calls[\\/]/ },
+              ],
+            },
+          },
+        },
       },
     },
     loader: bridge('bridge/script.ts', 'dist/public', { format: 'iife', entryFileNames: 'bridge.js' }),

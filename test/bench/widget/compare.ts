@@ -2,6 +2,8 @@ import { coldPage, scope } from './browser.ts'
 import { serveBarePage } from './contenders.ts'
 import { pageLoad } from './trials.ts'
 
+const hopelessMs = 1_000
+
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1]
 
 const hasFinished = ({ finished }) => finished !== false
@@ -10,7 +12,7 @@ export const bestOf = (results) => Math.min(...results.filter(hasFinished).map((
 
 /**
  * Runs a row's trial for the contenders in turn, so that a busy machine slows them alike, and gives each one's medians.
- * The first contender is ours. A peer that did not finish, or cost twice the best peer, is not run again.
+ * The first contender is ours. A peer that did not finish, or is hopelessly behind the best, is not run again.
  */
 export async function compare(browser, contenders, { trial, rounds, history, lessBarePage }) {
   await using t = scope()
@@ -29,7 +31,7 @@ export async function compare(browser, contenders, { trial, rounds, history, les
     for (const entrant of [ours, ...running]) await run(entrant, trial)
     if (lessBarePage) await run(bare, pageLoad)
     const best = bestOf(others.map(({ samples }) => samples[0]))
-    running = others.filter(({ samples: [first] }) => hasFinished(first) && first.cost <= 2 * best)
+    running = others.filter(({ samples: [first] }) => hasFinished(first) && first.cost <= best + hopelessMs)
   }
 
   const baseline = lessBarePage ? mediansOf(bare.samples).cost : 0

@@ -32,12 +32,12 @@ for (const row of compared) {
 }
 for (const path of timed) {
   const figures = await time(browser, path, Number(values.rounds ?? 5))
-  console.log(`\n${path.name} (load ${loadavg()[0].toFixed(1)})`)
+  console.log(`\n${path.name} (${load()})`)
   for (const [label, ms] of Object.entries(figures)) console.log(`  ${figure(ms).padStart(7)} ms  ${label}`)
 }
 
 function report({ name, unit, most, share }, results) {
-  console.log(`\n${name}, ${unit} (load ${loadavg()[0].toFixed(1)})`)
+  console.log(`\n${name}, ${unit} (${load()})`)
   for (const result of results) console.log(`  ${result.name.padEnd(10)}${describe(result)}`)
 
   const [ours, ...others] = results
@@ -63,6 +63,12 @@ function describe(result) {
 function check(isMet, what) {
   console.log(`  ${(isMet ? 'met' : 'MISSED').padEnd(10)}${what}`)
   if (!isMet) process.exitCode = 1
+}
+
+/** A peer that draws every frame skips some on a busy machine, and looks cheaper than it is. */
+function load() {
+  const [lastMinute] = loadavg()
+  return `load ${figure(lastMinute)}${lastMinute > 2 * cpus().length ? ': too busy to trust' : ''}`
 }
 
 function figure(number) {

@@ -2,9 +2,9 @@ import { publicAddress } from '../page/address.ts'
 import { report } from '../page/report.ts'
 import { watchAddress } from '../page/watch.ts'
 import type { Shell } from '../shell.ts'
-import { createCalls } from '../tools/calls.ts'
 import { createToolbox } from '../tools/toolbox.ts'
 import type { Served } from './handshake.ts'
+import { lazyCalls } from './lazy-calls.ts'
 
 /** What the widget may ask of the page. `changes` fires `change` when the address, the context or the tools change. */
 export function serve(shell: Shell, changes: EventTarget, signal: AbortSignal) {
@@ -18,11 +18,11 @@ export function serve(shell: Shell, changes: EventTarget, signal: AbortSignal) {
   const changed = () => changes.dispatchEvent(new Event('change'))
   const address = () => publicAddress(location.href, salt)
   const toolbox = createToolbox(shell, changed, signal)
-  const { forget: forgetCalls, ...calls } = createCalls(shell, { toolbox, address, changes }, signal)
+  const calls = lazyCalls(shell, { toolbox, address, changes }, signal)
   watchAddress(changed, signal)
 
   const api: Served = {
-    ...calls,
+    ...calls.api,
     host() {
       shell.tab.id ??= randomId()
       return {
@@ -35,6 +35,7 @@ export function serve(shell: Shell, changes: EventTarget, signal: AbortSignal) {
     },
     async page() {
       const tools = await toolbox.list()
+      if (tools.length > 0) calls.prepare()
       return report(address(), tools, shell.context)
     },
     close: () => shell.pagehand.close(),
@@ -82,7 +83,8 @@ export function serve(shell: Shell, changes: EventTarget, signal: AbortSignal) {
     local.set('kept')
     local.set('active')
     local.set('activeIdentified')
-    await forgetCalls()
+    // Signing out must not fail with a chunk that cannot be fetched.
+    await calls.forget().catch(reportError)
   }
 
   return { api, changed, forget }

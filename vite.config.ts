@@ -48,7 +48,7 @@ export default defineConfig({
         outDir: 'dist/server',
         target: 'node22',
         rolldownOptions: {
-          input: ['server/bin.ts', 'server/tools/checker-thread.ts'],
+          input: ['server/bin.ts', 'server/tools/checker-thread.ts', 'server/files/reader-thread.ts'],
           output: { chunkFileNames: '[name].js' },
         },
       },

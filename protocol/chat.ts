@@ -19,6 +19,12 @@ export interface Message extends Line {
   text: string
   /** The id of the command that sent it, by which a widget knows its own. */
   command: string
+  files?: Attachment[]
+}
+
+export interface Attachment {
+  id: string
+  name: string
 }
 
 /** What the model wrote in one step. It may be empty, and then shows nothing. */
@@ -50,6 +56,7 @@ export type Cause =
   | 'bad-arguments'
   | 'too-many-calls'
   | 'hourly-limit'
+  | 'personal-data'
   | 'stopped'
   | 'visitor-wrote'
   | 'page-moved'
@@ -66,8 +73,9 @@ export interface Call extends Line {
   cause?: Cause
   /** The name that the model used. */
   tool: string
-  /** For a capability this is only a fallback: the catalogue has its title, under `tool`. */
+  /** For a built-in tool this is only a fallback: the catalogue has its title, under `tool`. */
   title: string
+  isBuiltIn?: boolean
   class: ToolClass
   /** `chat` is a capability; `visitor` is a question, whose input is `{ question, choices? }`. */
   runsIn: 'server' | 'page' | 'chat' | 'visitor'
@@ -114,6 +122,8 @@ export interface Head {
   settings: Settings
   /** Pending, soonest first. */
   timers: Timer[]
+  /** Files that will go with the next message. */
+  attached?: Attachment[]
   /** The last entry that the visitor has seen. */
   readTo: number
 }

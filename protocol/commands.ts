@@ -76,8 +76,14 @@ const action = z.discriminatedUnion('type', [
   of('answer', { call, text: note.trim().min(1) }),
   of('cancel-timer', { timer: name }),
   of('read', { entry: z.int().nonnegative() }),
-  of('choose', { mode: z.enum(modes).optional(), execution: z.enum(executions).optional() }),
+  of('choose', {
+    mode: z.enum(modes).optional(),
+    execution: z.enum(executions).optional(),
+    masks: z.boolean().optional(),
+  }),
   of('tick', { group: name, tools: z.array(name).max(10_000).optional(), on: z.boolean() }),
+  of('detach', { file: clientId }),
+  of('forget', { kind: z.enum(['memory', 'variable']), name }),
   of('disallow', { tool: name }),
 
   // What the tab does.

@@ -9,6 +9,9 @@
  *   POST /chats/:id/commands          Command → Receipt
  *   GET  /chats/:id/events?after&tab  server-sent events, each a ChatEvent as JSON, and a comment every 15 s
  *   GET  /chats/:id/entries?before    → EntryPage
+ *   POST /chats/:id/files?id&name     the file's bytes → Upload. It then waits in the head for the next message.
+ *   GET  /chats/:id/privacy           → PrivacyView
+ *   DELETE /chats                     all of the visitor's chats, and all that is kept about them
  *   GET  /chats/:id/tools?tab         → ToolGroup[]
  *
  * A browser has six HTTP/1.1 connections to a host, so the server keeps few streams for each. It ends the oldest
@@ -44,6 +47,8 @@ export interface PortalView {
   /** What the visitor may choose from. */
   modes: Mode[]
   executions: Execution[]
+  /** Whether visitors can attach files. */
+  files?: boolean
   /** Whether the agent can set timers. */
   timers: boolean
 }
@@ -82,10 +87,27 @@ export interface ToolGroup {
   tools: ToolListing[]
 }
 
+export type FileProblem =
+  'too-large' | 'too-many' | 'unsupported' | 'no-images' | 'locked' | 'not-utf8' | 'no-text' | 'damaged'
+
+export interface Upload {
+  problem?: FileProblem
+}
+
+/** Who gets what of a chat, and what is kept about its visitor. */
+export interface PrivacyView {
+  modelOperator?: string
+  services: { title: string; personalData: 'pass' | 'mask' | 'stop' }[]
+  notifiesStaff: boolean
+  retentionDays?: number
+  facts: { kind: 'memory' | 'variable'; name: string; value: string }[]
+}
+
 export const errorStatus = {
   'bad-request': 400,
   unauthorized: 401,
   forbidden: 403,
+  blocked: 403,
   'not-found': 404,
   /** The call or timer has been answered, has ended or has fired. */
   'too-late': 409,

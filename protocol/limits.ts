@@ -7,6 +7,10 @@ export const limits = {
   result: 24_000,
   /** One call's arguments, as JSON. */
   arguments: 64_000,
+  /** In bytes. */
+  file: 10_000_000,
+  filesInMessage: 5,
+  filesInChat: 20,
   pageTools: 2_000,
   /** One page tool's description. */
   description: 4_000,

@@ -13,10 +13,12 @@ export interface Settings {
   ticks: Record<string, { all?: boolean; tools: Record<string, boolean> }>
   /** Tools that no longer ask in this chat. */
   allowed: string[]
+  /** Personal data is replaced by placeholders before the model sees it. */
+  masks?: boolean
 }
 
 export type SettingsChange =
-  | { type: 'choose'; mode?: Mode; execution?: Execution }
+  | { type: 'choose'; mode?: Mode; execution?: Execution; masks?: boolean }
   /** Without `tools`, the whole group. */
   | { type: 'tick'; group: string; tools?: string[]; on: boolean }
   | { type: 'disallow'; tool: string }
@@ -24,8 +26,8 @@ export type SettingsChange =
 export function changeSettings(settings: Settings, change: SettingsChange): Settings {
   switch (change.type) {
     case 'choose': {
-      const { mode = settings.mode, execution = settings.execution } = change
-      return { ...settings, mode, execution }
+      const { mode = settings.mode, execution = settings.execution, masks = settings.masks } = change
+      return { ...settings, mode, execution, masks }
     }
     case 'disallow':
       return { ...settings, allowed: settings.allowed.filter((name) => name !== change.tool) }

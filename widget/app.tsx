@@ -13,10 +13,8 @@ import { Lazy, lazy } from './ui/lazy.tsx'
 import { Sheet, type SheetName } from './ui/sheet.tsx'
 
 const chatList = lazy(async () => (await import('./chats/list.tsx')).ChatList, 'calls', 'controls')
-const sheets = {
-  tools: lazy(async () => (await import('./tools/panel.tsx')).ToolsPanel, 'calls', 'controls'),
-  timers: lazy(async () => (await import('./timers/list.tsx')).TimerList, 'controls'),
-}
+const toolsPanel = lazy(async () => (await import('./tools/panel.tsx')).ToolsPanel, 'calls', 'controls')
+const timerList = lazy(async () => (await import('./timers/list.tsx')).TimerList, 'controls')
 
 export function App({ visitor }: { visitor: Visitor }) {
   const session = visitor.session.value
@@ -53,11 +51,9 @@ export function App({ visitor }: { visitor: Visitor }) {
       </main>
       {name && (
         <Sheet name={name} onBack={() => show()} onClose={session.close}>
-          {name === 'chats' ? (
-            <Lazy component={chatList} props={{ visitor, onChosen }} />
-          ) : (
-            <Lazy key={session} component={sheets[name]} props={{ session }} />
-          )}
+          {name === 'chats' && <Lazy component={chatList} props={{ visitor, onChosen }} />}
+          {name === 'tools' && <Lazy component={toolsPanel} props={{ visitor }} />}
+          {name === 'timers' && <Lazy key={session} component={timerList} props={{ session }} />}
           <Notices session={session} inSheet />
         </Sheet>
       )}

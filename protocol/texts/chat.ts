@@ -34,6 +34,7 @@ export const chat = {
   'composer.message': 'Message',
   'composer.placeholder': 'Write a message…',
   'composer.send': 'Send',
+  'composer.attach': 'Attach a file',
   'composer.stop': 'Stop',
 
   'failure.provider': 'The assistant could not answer.',
@@ -45,6 +46,7 @@ export const chat = {
 
   'refused.bad-request': 'That was not accepted.',
   'refused.unauthorized': 'This chat is no longer available. Reload the page.',
+  'refused.blocked': 'You can no longer write here.',
   'refused.forbidden': 'That is not allowed here.',
   'refused.not-found': 'That is no longer there.',
   'refused.too-late': 'That has already been settled.',

@@ -88,4 +88,36 @@ export const controls = {
   'execution.local.hint': 'Uses only what this page offers.',
   'execution.hybrid': 'Hybrid',
   'execution.hybrid.hint': 'Uses both the site’s services and this page.',
+
+  'file.remove': 'Remove {name}',
+  'file.too-large': 'It is too large: the limit is 10 MB, or about 400 pages.',
+  'file.too-many': 'A message can have 5 files, and a chat 20.',
+  'file.unsupported': 'Use a PDF, DOCX, CSV, HTML, Markdown or text file, or a picture.',
+  'file.no-images': 'This assistant cannot look at pictures.',
+  'file.locked': 'It is locked with a password. Attach a copy without one.',
+  'file.not-utf8': 'Its text cannot be read. Save it as UTF-8 and try again.',
+  'file.no-text': 'It has no text. If it is a scan, attach it as a picture.',
+  'file.damaged': 'It is damaged, or not what its name says.',
+  'file.unsent': 'It could not be uploaded. Try again.',
+
+  'privacy.title': 'Privacy',
+  'privacy.who': 'Who gets what',
+  'privacy.site': 'This site keeps your chats until you delete them.',
+  'privacy.site.days': 'This site keeps each chat after its last use. Days kept: {count}.',
+  'privacy.model': 'A language model gets your messages and files, the page you are on, and what tools find.',
+  'privacy.model.named':
+    'A language model run by {name} gets your messages and files, the page you are on, and what tools find.',
+  'privacy.service': '{name} gets what its tools are asked.',
+  'privacy.service.shielded': '{name} gets what its tools are asked, without personal data.',
+  'privacy.staff': 'The assistant can pass a message on to the site’s staff.',
+  'privacy.mask': 'Hide personal data from the model',
+  'privacy.mask.hint':
+    'From now on in this chat, it sees placeholders for email addresses and phone, card and bank numbers, and no pictures. Names and street addresses are not hidden.',
+  'privacy.facts': 'What the assistant remembers',
+  'privacy.forget': 'Forget: {name}',
+  'privacy.erase': 'Delete my data',
+  'privacy.erase.confirm':
+    'Delete all of your chats, files and timers here, and all that the assistant remembers? This cannot be undone.',
+  'privacy.erase.yes': 'Delete all',
+  'privacy.erased': 'Your data is deleted.',
 }

@@ -1,10 +1,10 @@
 import { z } from 'zod'
 import type { Json, JsonObject } from '../../protocol/chat.ts'
-import type { CapabilityContext, ToolDefinition } from '../tools/tool.ts'
+import type { ChatCallContext, ToolDefinition } from '../tools/tool.ts'
 
 interface Definition<Shape extends z.ZodRawShape> extends Omit<ToolDefinition, 'schema' | 'runs'> {
   input: Shape
-  run(input: z.infer<z.ZodObject<Shape>>, context: CapabilityContext): Json
+  run(input: z.infer<z.ZodObject<Shape>>, context: ChatCallContext): Json | Promise<Json>
 }
 
 export const schemaOf = (shape: z.ZodRawShape) => z.toJSONSchema(z.object(shape), { io: 'input' }) as JsonObject

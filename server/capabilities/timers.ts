@@ -53,7 +53,7 @@ export const timers = (allowed: { mute: boolean }): Capability => ({
       description: "This chat's pending timers.",
       class: 'read',
       input: {},
-      run: (_, { chat }) => ({ scheduled: chat.state.timers.map((timer) => told(timer, chat)) }),
+      run: (_, { chat }) => ({ scheduled: ownTimers(chat).map((timer) => told(timer, chat)) }),
     }),
     define({
       name: 'cancel_scheduled_message',
@@ -74,10 +74,15 @@ export const timers = (allowed: { mute: boolean }): Capability => ({
   ],
 })
 
+/** Those of the agent that has the chat now. */
+const ownTimers = ({ state }: Chat) => state.timers.filter(({ agent }) => agent === state.agent)
+
 function pending(chat: Chat, id: string) {
-  const timer = chat.state.timers.find((timer) => timer.id === id)
+  const timer = ownTimers(chat).find((timer) => timer.id === id)
   if (timer) return timer
-  throw new ToolError('No pending timer of this chat has that scheduled_id. It may have fired or been cancelled.')
+  throw new ToolError(
+    'No pending timer of yours in this chat has that scheduled_id. It may have fired or been cancelled.',
+  )
 }
 
 function newTimer({ state }: Chat, title: string | undefined, mutes: boolean): Omit<TimerRecord, 'dueAt'> {
@@ -95,7 +100,7 @@ function newTimer({ state }: Chat, title: string | undefined, mutes: boolean): O
   const origins = run?.origins.length
     ? [...new Set([...run.origins.slice(0, recentRuns.length), run.id])]
     : recentRuns.toReversed()
-  return { id: `t_${randomBytes(5).toString('hex')}`, title: title.trim(), mutes, origins }
+  return { id: `t_${randomBytes(5).toString('hex')}`, title: title.trim(), mutes, origins, agent: state.agent }
 }
 
 function dueAt({ delay_seconds, scheduled_at }: z.infer<z.ZodObject<typeof when>>, { now, state }: Chat) {

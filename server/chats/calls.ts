@@ -28,6 +28,7 @@ const reasons: Record<Cause, string> = {
   'bad-arguments': "The arguments do not fit the tool's schema.",
   'too-many-calls': 'There were too many calls.',
   'hourly-limit': 'This tool has reached its limit for this hour. Tell the visitor to try later.',
+  'personal-data': 'This service may not be sent e-mail addresses, or phone, card or bank numbers. Leave them out.',
   stopped: 'The visitor pressed Stop.',
   'visitor-wrote': 'The visitor wrote a new message instead.',
   'page-moved': 'The visitor is no longer on the page that this call was meant for.',

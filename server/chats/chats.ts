@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { Settings } from '../../protocol/settings.ts'
+import type { PortalConfig } from '../config/schema.ts'
 import { audit } from '../metering/audit.ts'
 import type { Store } from '../store/store.ts'
 import type { Database } from '../store/tables.ts'
@@ -10,6 +10,8 @@ import { entryOf, rowOf } from './entry-rows.ts'
 import type { Feed } from './feed.ts'
 import { type Lease, LeaseLost } from './leases.ts'
 import type { ChatState, EntryRecord } from './records.ts'
+
+type Start = Pick<PortalConfig, 'mode' | 'execution' | 'maskPersonalData'>
 
 /** The one way to write to a chat. */
 export class Chats {
@@ -25,7 +27,7 @@ export class Chats {
   }
 
   /** The visitor's chat with that id or their latest, made if there is none. Undefined if the id is another's. */
-  async open(wanted: Omit<ChatKey, 'id'> & { id?: string }, start: Pick<Settings, 'mode' | 'execution'>) {
+  async open(wanted: Omit<ChatKey, 'id'> & { id?: string }, start: Start) {
     return (
       (await this.find(wanted)) ??
       this.db.transaction().execute(async (db) => {
@@ -66,12 +68,13 @@ export class Chats {
   }
 }
 
-async function create(db: Database, key: ChatKey, { mode, execution }: Pick<Settings, 'mode' | 'execution'>) {
+async function create(db: Database, key: ChatKey, { mode, execution, maskPersonalData }: Start) {
   const now = Date.now()
   const state: ChatState = {
-    settings: { mode, execution, ticks: {}, allowed: [] },
+    settings: { mode, execution, ticks: {}, allowed: [], masks: maskPersonalData },
     activity: { status: 'idle' },
     timers: [],
+    attached: [],
     readTo: 0,
     lastEntry: 0,
     lastStep: 0,

@@ -91,9 +91,10 @@ async function readRange(db: Database, chat: string, first: number, end: number,
 
 const shown = (row: { shown: string }): Entry => JSON.parse(row.shown)
 
-const headOf = ({ activity, settings, timers, readTo }: ChatState): Head => ({
+const headOf = ({ activity, settings, timers, attached, readTo }: ChatState): Head => ({
   activity,
   settings,
-  timers: timers.map(({ origins: _, ...timer }) => timer),
+  timers: timers.map(({ origins: _, agent: __, ...timer }) => timer),
+  attached,
   readTo,
 })

@@ -1,4 +1,14 @@
-import type { Activity, Call, Failure, JsonObject, Message, Reply, Timer, Wake } from '../../protocol/chat.ts'
+import type {
+  Activity,
+  Attachment,
+  Call,
+  Failure,
+  JsonObject,
+  Message,
+  Reply,
+  Timer,
+  Wake,
+} from '../../protocol/chat.ts'
 import type { ToolClass, ToolFacts } from '../../protocol/policy.ts'
 import type { Settings } from '../../protocol/settings.ts'
 
@@ -8,6 +18,11 @@ export interface ChatState {
   activity: Activity
   run?: Run
   timers: TimerRecord[]
+  /** Files that will go with the next message. */
+  attached: Attachment[]
+  hasLongDocuments?: boolean
+  /** The agent that the chat has been handed to. */
+  agent?: string
   readTo: number
   lastEntry: number
   lastStep: number
@@ -45,15 +60,20 @@ export interface Run {
 }
 
 export interface TimerRecord extends Timer {
+  /** As `agent` was when it was set. */
+  agent?: string
   origins: number[]
 }
 
 /** `step` is the step that wrote an entry or, for a message or a wake, first heard it. */
-export type MessageRecord = Message & { step: number | null }
+export type MessageRecord = Message & { step: number | null; internal?: { files: SentFile[] } }
 export type WakeRecord = Wake & { step: number | null; internal: { timer: string; origins: number[] } }
 export type ReplyRecord = Reply & { step: number }
 export type CallRecord = Call & { step: number; internal: CallInternals }
 export type EntryRecord = MessageRecord | WakeRecord | ReplyRecord | CallRecord
+
+/** What the model is told of a file. */
+export type SentFile = { file_id: string; name: string; text?: string; isCut?: boolean; isImage?: boolean }
 
 export interface CallInternals {
   /** The provider's id for the call. */

@@ -19,6 +19,7 @@ export async function sweep(db: Database) {
   await db
     .deleteFrom('visitors')
     .where('subject', 'is', null)
+    .where('blocked_at', 'is', null)
     .where('created_at', '<', aMonthAgo)
     .where(({ not, exists, selectFrom }) =>
       not(exists(selectFrom('chats').select('id').whereRef('chats.visitor', '=', 'visitors.id'))),

@@ -1,6 +1,7 @@
 import { hash, randomUUID } from 'node:crypto'
 import type { JsonObject } from '../../protocol/chat.ts'
 import type { Database } from '../store/tables.ts'
+import { moveFacts } from './facts.ts'
 
 /** Who is asking: a browser's own token, and the site's verified word if the visitor is signed in. */
 export interface Credentials {
@@ -65,6 +66,7 @@ export async function adoptChat(db: Database, credentials: Credentials, visitor:
     .where('id', 'in', inProgress)
     .returning('id')
     .executeTakeFirst()
+  if (adopted) await moveFacts(db, adopted.id, anonymous, visitor)
   return adopted?.id
 }
 
@@ -73,3 +75,19 @@ export async function claimsOf(db: Database, visitor: string): Promise<JsonObjec
   const row = await db.selectFrom('visitors').select('claims').where('id', '=', visitor).executeTakeFirst()
   return row?.claims ? JSON.parse(row.claims) : undefined
 }
+
+/** With no reason, lifts the block. */
+export async function block(db: Database, visitor: string, reason: string | null) {
+  const news = { blocked_at: reason === null ? null : Date.now(), block_reason: reason?.replaceAll('\0', '') ?? null }
+  await db.updateTable('visitors').set(news).where('id', '=', visitor).execute()
+}
+
+export async function isBlocked(db: Database, visitor: string) {
+  return Boolean(
+    (await db.selectFrom('visitors').select('blocked_at').where('id', '=', visitor).executeTakeFirst())?.blocked_at,
+  )
+}
+
+/** How the owner names a visitor: `PORTAL:ID`, or `anonymous:ID`. */
+export const labelOf = ({ id, subject }: { id: string; subject: string | null }) =>
+  subject?.replace(' ', ':') ?? `anonymous:${id}`

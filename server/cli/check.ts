@@ -1,5 +1,5 @@
 import { bytesPerToken } from '../models/model.ts'
-import type { Portal } from '../projects/assemble.ts'
+import { type Portal, portalFor } from '../projects/assemble.ts'
 import type { Tool } from '../tools/tool.ts'
 import { sizeOf, type Toolbox } from '../tools/toolbox.ts'
 import { inspect, startingToolbox } from './inspect.ts'
@@ -9,15 +9,24 @@ import { plain, table } from './table.ts'
 
 export const check = ({ config }: Options) =>
   inspect(config, (portals) => {
-    const sources = [...portals.values()].flatMap(({ agent }) => agent.sources)
+    const all = [...portals.values()].flatMap(withEachAgent)
+    const sources = all.flatMap(({ agent }) => agent.sources)
     const down = new Set(sources.filter(({ source }) => source.unreachable).map(({ binding }) => binding.source))
     const verdict =
       down.size > 0
         ? `${config} is valid, but these cannot be reached: ${[...down].join(', ')}.`
         : `${config} has no faults.`
-    console.log([...[...portals.values()].map(describe), verdict].join('\n\n'))
+    console.log([...all.map(describe), verdict].join('\n\n'))
     if (down.size > 0) process.exitCode = 1
   })
+
+/** The portal as it is with its own agent, and with each that a chat can be handed to. */
+function withEachAgent(portal: Portal) {
+  const keys = new Set([portal.agent.key])
+  for (const key of keys)
+    for (const target of Object.keys(portal.agents.get(key)?.config.handoff ?? {})) keys.add(target)
+  return [...keys].map((agent) => portalFor({ agent }, portal))
+}
 
 function describe(portal: Portal) {
   const { key, config, agent } = portal

@@ -23,6 +23,6 @@ export function startingToolbox({ agent, config }: Portal, signedIn: boolean) {
     config,
     { mode: config.mode, execution: config.execution, ticks: {}, allowed: [] },
     undefined,
-    signedIn,
+    { signedIn },
   )
 }

@@ -73,6 +73,24 @@ export async function main(argv: string[]) {
   report('audit', 'list tool calls: who, which tool, who approved, and how it ended')
     .option('--limit <number>', 'how many of the latest', wholeNumber(10_000_000), 1_000)
     .action(async (filter) => (await import('./reports.ts')).audit(options(), filter))
+  const visitors = () => import('./visitors.ts')
+  const blocks = program.command('blocks').description('list and lift the blocks that agents have set')
+  blocks
+    .command('list')
+    .option('--json', 'as JSON')
+    .action(async ({ json }) => (await visitors()).listBlocks(options(), json))
+  blocks.command('lift <visitor>').action(async (visitor) => (await visitors()).liftBlock(options(), visitor))
+  const segments = program.command('segments').description('list and change who is in which segment')
+  segments
+    .command('list')
+    .option('--json', 'as JSON')
+    .action(async ({ json }) => (await visitors()).listSegments(options(), json))
+  segments
+    .command('add <segment> <visitor>')
+    .action(async (name, visitor) => (await visitors()).addToSegment(options(), name, visitor))
+  segments
+    .command('remove <segment> <visitor>')
+    .action(async (name, visitor) => (await visitors()).removeFromSegment(options(), name, visitor))
   program
     .command('backup')
     .description('write a whole copy of the SQLite database, also while a server runs')

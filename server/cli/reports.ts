@@ -1,3 +1,4 @@
+import { labelOf } from '../chats/visitors.ts'
 import { dayOf } from '../metering/allowances.ts'
 import { withStore } from './data.ts'
 import type { Options } from './main.ts'
@@ -37,7 +38,7 @@ export const audit = (options: Options, { since = aMonthAgo(), portal, json, lim
       .selectFrom('audit')
       .leftJoin('visitors', 'visitors.id', 'audit.visitor')
       .selectAll('audit')
-      .select('visitors.claims')
+      .select('visitors.subject')
       .where('at', '>=', Date.parse(since))
       .$if(portal !== undefined, (query) => query.where('portal', '=', portal ?? ''))
       .orderBy('at', 'desc')
@@ -46,8 +47,8 @@ export const audit = (options: Options, { since = aMonthAgo(), portal, json, lim
       .execute()
     const rows = newestFirst
       .reverse()
-      .map(({ at, portal, visitor, claims, chat, tool, approved_by, state, cause, ...row }) => {
-        const who = claims ? String(JSON.parse(claims).id) : `anonymous:${visitor}`
+      .map(({ at, portal, visitor, subject, chat, tool, approved_by, state, cause, ...row }) => {
+        const who = labelOf({ id: visitor, subject })
         return {
           time: new Date(at).toISOString(),
           portal,
@@ -63,7 +64,7 @@ export const audit = (options: Options, { since = aMonthAgo(), portal, json, lim
     print(rows, json, `No tool was called since ${since}.`)
   })
 
-function print(rows: Record<string, string | number | null>[], json: boolean | undefined, ifEmpty: string) {
+export function print(rows: Record<string, string | number | null>[], json: boolean | undefined, ifEmpty: string) {
   const [first] = rows
   if (json) console.log(JSON.stringify(rows, null, 2))
   else if (!first) console.log(ifEmpty)

@@ -1,6 +1,8 @@
 import { endCall, enter, loseCall } from '../chats/calls.ts'
 import type { MessageRecord } from '../chats/records.ts'
 import { startStep } from '../chats/steps.ts'
+import { isBlocked } from '../chats/visitors.ts'
+import { sentFile } from '../files/files.ts'
 import { creditsOf, messagesOf } from '../metering/allowances.ts'
 import { spenderOf } from '../metering/credits.ts'
 import { grant } from '../projects/grant.ts'
@@ -17,7 +19,12 @@ export const send: Handler<'send'> = async ({ id, tab, text }, scene) => {
   if (chat.entries.filter(({ kind }) => kind === 'message').length >= mostWaiting) {
     throw new Refusal('too-many', `${mostWaiting} messages are waiting for an answer already.`)
   }
-  chat.add<MessageRecord>({ kind: 'message', text, command: id, step: null })
+  const message = chat.add<MessageRecord>({ kind: 'message', text, command: id, step: null })
+  if (chat.state.attached.length > 0) {
+    message.files = chat.state.attached.splice(0)
+    message.internal = { files: await Promise.all(message.files.map((file) => sentFile(scene.db, chat.key.id, file))) }
+    chat.state.hasLongDocuments ||= message.internal.files.some(({ isCut }) => isCut)
+  }
   chat.state.tab = tab
   chat.state.wakesInARow = 0
   if (chat.muted) return
@@ -80,6 +87,7 @@ export const cancelTimer: Handler<'cancel-timer'> = ({ timer }, { chat }) => {
 
 /** Refuses at once, while the visitor still has their words, what would only meet a limit later. */
 export async function countMessage({ chat, db, portal, address }: Scene) {
+  if (await isBlocked(db, chat.key.visitor)) throw new Refusal('blocked', 'This visitor is blocked.')
   chat.state.address = address
   const [who, { limits }] = [spenderOf(chat), portal.config]
   const obstacle = (await usedUp(db, creditsOf(who, limits))) ?? (await spend(db, messagesOf(who, limits)))

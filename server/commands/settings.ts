@@ -1,7 +1,8 @@
 import { capabilityGroup } from '../../protocol/policy.ts'
 import { changeSettings, type SettingsChange } from '../../protocol/settings.ts'
+import { dropFact } from '../chats/facts.ts'
 import { Refusal } from './refusal.ts'
-import type { Scene } from './submit.ts'
+import type { Handler, Scene } from './submit.ts'
 
 /** As JSON; room for thousands of single ticks. */
 const largestSettings = 200_000
@@ -20,4 +21,8 @@ export function setting(change: SettingsChange, { chat, portal }: Scene) {
   if (JSON.stringify(chat.state.settings).length > largestSettings) {
     throw new Refusal('too-large', 'Too many tools are ticked singly. Tick their group instead.')
   }
+}
+
+export const forget: Handler<'forget'> = async (fact, { chat, db }) => {
+  await dropFact(db, chat.key.visitor, fact)
 }

@@ -2,17 +2,18 @@ import type { Action, Command, Receipt } from '../../protocol/commands.ts'
 import type { Chat } from '../chats/chat.ts'
 import type { Chats } from '../chats/chats.ts'
 import { storageOf } from '../metering/allowances.ts'
-import type { Portal } from '../projects/assemble.ts'
+import { type Portal, portalFor } from '../projects/assemble.ts'
 import { enforce } from '../projects/enforce.ts'
 import { add } from '../store/counters.ts'
 import type { Database } from '../store/tables.ts'
 import type { Misfit } from '../tools/validation.ts'
+import { detach } from './attach.ts'
 import { answer, approve, checkCorrection, decline } from './cards.ts'
 import { cancelTimer, read, resume, send, stop } from './conversation.ts'
 import { claim, describe, page, result } from './page-calls.ts'
 import { Refusal } from './refusal.ts'
 import { retry } from './retry.ts'
-import { setting } from './settings.ts'
+import { forget, setting } from './settings.ts'
 
 export interface Scene {
   chat: Chat
@@ -44,6 +45,8 @@ const handlers: { [Type in Action['type']]: Handler<Type> } = {
   choose: setting,
   tick: setting,
   disallow: setting,
+  detach,
+  forget,
   page,
   describe,
   claim,
@@ -71,9 +74,10 @@ export async function submit(
     const kilobytes = Math.ceil(Buffer.byteLength(JSON.stringify(command)) / 1_000)
     if ((await add(db, storage, kilobytes)) > storage.limit) throw Refusal.overLimit(storage.setting)
 
+    const portal = portalFor(chat.state, where.portal)
     const handle = handlers[command.type] as Handler<Action['type']>
-    const receipt = (await handle(command, { chat, db, misfit, ...where })) ?? {}
-    enforce(chat, where.portal)
+    const receipt = (await handle(command, { ...where, chat, db, misfit, portal })) ?? {}
+    enforce(chat, portal)
     await db
       .insertInto('commands')
       .values({ ...key, receipt: JSON.stringify(receipt) })

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { rules, toolClasses } from '../../protocol/policy.ts'
 import { executions, modes } from '../../protocol/settings.ts'
+import { capabilitySettings, variableReference } from './capabilities.ts'
 import { portalLimits } from './limits.ts'
 import { looks } from './looks.ts'
 import { headerName, headerValue, isPublicKey, isTimeZone, key, origin, text, webUrl } from './values.ts'
@@ -20,6 +21,8 @@ const model = z
     apiKey: headerValue.optional(),
     headers: z.record(headerName, headerValue).default({}),
     tools: z.boolean().default(true),
+    images: z.boolean().optional(),
+    operator: text.optional(),
     askForUsage: z.boolean().default(true),
     returnReasoning: z.boolean().default(true),
     contextTokens: z.int().min(4_000).optional(),
@@ -75,6 +78,7 @@ const agent = z.strictObject({
     .default(false),
   questions: z.boolean().default(true),
   supportHours: supportHours.optional(),
+  ...capabilitySettings,
   tools: z.array(binding).default([]),
   rules: z.record(text, z.enum(rules)).default({}),
   classes: z.record(text, z.enum(toolClasses)).default({}),
@@ -107,6 +111,9 @@ const portal = z
     origins: z.array(origin).min(1),
     identity: identity.optional(),
     limits: portalLimits,
+    files: z.boolean().default(true),
+    maskPersonalData: z.boolean().default(false),
+    retentionDays: z.number().positive().optional(),
     ...looks,
     title: text.optional(),
     accent: z
@@ -145,6 +152,7 @@ export const sourceBase = z.strictObject({
   enabled: z.boolean().default(true),
   // No default, so that no owner opens an API to strangers by accident.
   access: z.enum(['anyone', 'identified']),
+  personalData: z.enum(['pass', 'mask', 'stop']).default('pass'),
   tools: z.record(text, z.object({ enabled: z.boolean().optional() })).optional(),
 })
 export type SourceConfig = z.infer<typeof sourceBase>
@@ -167,7 +175,13 @@ export function configSchema(sourceSchemas: SourceSchema[]) {
       }
       for (const [name, { agent }] of Object.entries(config.portals))
         refersTo('agents', agent, ['portals', name, 'agent'])
-      for (const [name, { tools }] of Object.entries(config.agents)) {
+      for (const [name, { tools, handoff = {}, instructions, variables }] of Object.entries(config.agents)) {
+        for (const target of Object.keys(handoff)) refersTo('agents', target, ['agents', name, 'handoff', target])
+        for (const [, variable = ''] of instructions.matchAll(variableReference)) {
+          const message = `Add "${variable}" under this agent's "variables".`
+          if (!Object.hasOwn(variables, variable))
+            context.addIssue({ code: 'custom', path: ['agents', name, 'instructions'], message })
+        }
         for (const [index, { source }] of tools.entries()) {
           const path = ['agents', name, 'tools', index, 'source']
           refersTo('sources', source, path)

@@ -12,6 +12,7 @@ import { chatListRoutes } from './chat-list-routes.ts'
 import { chatRoutes } from './chat-routes.ts'
 import { embedding } from './embedding.ts'
 import { ownerRoutes } from './owner-routes.ts'
+import { personalRoutes } from './personal-routes.ts'
 import type { Streams } from './streams.ts'
 
 export interface Services {
@@ -40,6 +41,7 @@ export function createApp(services: Services) {
     .route('/', embedding(services))
     .route('/', ownerRoutes(services.ownerToken))
     .route('/api/portals/:portal/chats', chatRoutes(services))
+    .route('/api/portals/:portal/chats', personalRoutes(services))
     .route('/api/portals/:portal/chats', chatListRoutes(services))
     .notFound(() => {
       throw new Refusal('not-found', 'There is nothing at this address.')

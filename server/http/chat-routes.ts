@@ -10,6 +10,7 @@ import { addVisitor, adoptChat, findVisitor } from '../chats/visitors.ts'
 import { Refusal } from '../commands/refusal.ts'
 import { submit } from '../commands/submit.ts'
 import { newChatsOf } from '../metering/allowances.ts'
+import { portalFor } from '../projects/assemble.ts'
 import { enforce } from '../projects/enforce.ts'
 import { spend } from '../store/counters.ts'
 import { type Group, Toolbox } from '../tools/toolbox.ts'
@@ -53,7 +54,7 @@ export function chatRoutes(services: Services) {
         portal.config,
       )
       if (!id) throw noSuchChat()
-      await chats.change(id, (chat) => enforce(chat, portal))
+      await chats.change(id, (chat) => enforce(chat, portalFor(chat.state, portal)))
       return context.json(await readSnapshot(db, id))
     })
     .post('/:chat/commands', limitBody, async (context) => {
@@ -78,7 +79,9 @@ export function chatRoutes(services: Services) {
       const { portal, chat, credentials } = await ownChat(context, services)
       const page = await openPage(db, chat, queryOf(context, listing).tab)
       const { state } = await readState(db, chat)
-      const toolbox = new Toolbox(portal.agent, portal.config, state.settings, page, Boolean(credentials.claims))
+      const toolbox = new Toolbox(portalFor(state, portal).agent, portal.config, state.settings, page, {
+        signedIn: Boolean(credentials.claims),
+      })
       return context.json(toolbox.groups.filter(({ tools }) => !tools[0]?.isAlwaysOn).map(shown))
     })
 }

@@ -63,5 +63,13 @@ const unknownPortal = (key: string) =>
 function viewOf({ key, config, agent }: Portal, origins: string[]): PortalView {
   const { title, accent, imageOrigins, greeting, prompts, texts, modes, executions } = config
   const looks = { title, accent, imageOrigins, greeting, prompts, texts }
-  return { key, ...looks, origins, modes, executions, timers: Boolean(agent.config.timers) }
+  return {
+    key,
+    ...looks,
+    origins,
+    modes,
+    executions,
+    files: config.files,
+    timers: Boolean(agent.config.timers || agent.config.handoff),
+  }
 }

@@ -4,12 +4,15 @@ import type { z } from 'zod'
 import { limits } from '../../protocol/limits.ts'
 import { Refusal } from '../commands/refusal.ts'
 
-export const limitBody = bodyLimit({
-  maxSize: limits.command,
-  onError() {
-    throw new Refusal('too-large', `A request can be ${limits.command} bytes at most.`)
-  },
-})
+export const limitTo = (maxSize: number) =>
+  bodyLimit({
+    maxSize,
+    onError() {
+      throw new Refusal('too-large', `This request can be ${maxSize} bytes at most.`)
+    },
+  })
+
+export const limitBody = limitTo(limits.command)
 
 export async function bodyOf<Output>(context: Context, schema: z.ZodType<Output>) {
   const body: unknown = await context.req.json().catch(() => {

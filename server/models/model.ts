@@ -9,6 +9,7 @@ export interface Model {
   identity: string
   /** How large a request may be, in bytes of text. */
   room: number
+  takesImages: boolean
 }
 
 /** Low for English and about right for Chinese, so that a request which seems to fit does. */
@@ -21,6 +22,7 @@ export async function openModel(config: ModelConfig): Promise<Model> {
     config,
     ...(await connect(config)),
     identity: `${config.provider} ${config.baseUrl ? new URL(config.baseUrl).host : ''} ${config.name}`,
+    takesImages: config.images ?? config.provider !== 'openai-compatible',
     room: Math.floor((context - forReply) * bytesPerToken),
   }
 }

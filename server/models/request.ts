@@ -1,6 +1,9 @@
 import { jsonSchema, type ModelMessage, type ToolSet } from 'ai'
+import type { JsonObject } from '../../protocol/chat.ts'
 import type { Run } from '../chats/records.ts'
 import type { Step } from '../chats/steps.ts'
+import type { Image } from '../files/files.ts'
+import type { Mask } from '../privacy/mask.ts'
 import { schemaForModel } from '../tools/schemas.ts'
 import type { Tool } from '../tools/tool.ts'
 import type { Model } from './model.ts'
@@ -18,20 +21,35 @@ interface Material {
   run: Run
   /** Oldest first, ending with the step to take. */
   steps: Step[]
+  images: Map<string, Image>
+  mask?: Mask
 }
 
+/** About what a provider counts for an image, in bytes of text. */
+const imageSize = 5_000
+
 /** Builds every request that a model is sent. */
-export function buildRequest(model: Model, { instructions, tools, run, steps }: Material): ModelRequest {
-  const described = tools.map(({ name, description, schema }) => ({
-    name,
-    description,
-    schema: schemaForModel(schema),
-  }))
-  const exchanges = fit(steps, run, model, model.room - sizeOf(instructions) - sizeOf(described))
-  if (tools.length === 0) return { instructions, messages: turnsOf(exchanges.flatMap(withoutCalls)) }
+export function buildRequest(model: Model, { tools, run, images, mask, ...material }: Material): ModelRequest {
+  const instructions = mask?.hide(material.instructions) ?? material.instructions
+  const steps = mask ? material.steps.map((step) => mask.hideStep(step)) : material.steps
+  const described = tools.map(({ name, description, schema, origin }) => {
+    // A page may write its visitor's data into a tool, as in a list of their addresses to choose from.
+    const hide = (origin === 'page' && mask?.hide) || String
+    const shown: JsonObject = JSON.parse(JSON.stringify(schemaForModel(schema)), (_, value) =>
+      typeof value === 'string' ? hide(value) : value,
+    )
+    return { name, description: hide(description), schema: shown }
+  })
+  const exchanges = fit(
+    steps,
+    run,
+    model,
+    model.room - sizeOf(instructions) - sizeOf(described) - images.size * imageSize,
+  )
+  if (tools.length === 0) return { instructions, messages: turnsOf(exchanges.flatMap(withoutCalls), images) }
   return {
     instructions,
-    messages: turnsOf(exchanges),
+    messages: turnsOf(exchanges, images),
     tools: Object.fromEntries(
       described.map(({ name, description, schema }) => [name, { description, inputSchema: jsonSchema(schema) }]),
     ),

@@ -1,8 +1,9 @@
-import type { AssistantContent, ModelMessage, TextPart, ToolCallPart, ToolResultPart } from 'ai'
+import type { AssistantContent, FilePart, ModelMessage, TextPart, ToolCallPart, ToolResultPart } from 'ai'
 import type { Json } from '../../protocol/chat.ts'
 import { clip } from '../chats/clip.ts'
 import type { CallRecord } from '../chats/records.ts'
 import type { Step } from '../chats/steps.ts'
+import type { Image } from '../files/files.ts'
 import { legalName } from '../tools/names.ts'
 import type { Model } from './model.ts'
 
@@ -12,6 +13,8 @@ export type AssistantPart = Exclude<AssistantContent, string>[number]
 export interface Exchange {
   note: string | null
   heard: string[]
+  /** The ids of the images that came with what was heard. */
+  images?: string[]
   said: AssistantPart[]
   /** One for each call in `said`, in order. */
   results: string[]
@@ -23,10 +26,17 @@ export const tagged = (tag: string, data: Json) => `<${tag}>${JSON.stringify(dat
 /** `limit` shortens every text of the step. Only a whole step, for the model that wrote it, keeps provider state. */
 export function exchangeOf(step: Step, { identity, config }: Model, limit = Number.POSITIVE_INFINITY): Exchange {
   const heard: string[] = []
+  const images: string[] = []
   const calls: CallRecord[] = []
   let text = ''
   for (const entry of step.entries) {
-    if (entry.kind === 'message') heard.push(clip(entry.text, limit))
+    if (entry.kind === 'message') {
+      for (const file of entry.internal?.files ?? []) {
+        heard.push(tagged('file', { ...file, ...(file.text && { text: clip(file.text, limit) }) }))
+        if (file.isImage) images.push(file.file_id)
+      }
+      heard.push(clip(entry.text, limit))
+    }
     if (entry.kind === 'wake') heard.push(tagged('timer', { title: entry.title, scheduled_id: entry.internal.timer }))
     if (entry.kind === 'reply' && entry.state !== 'cut') text = clip(entry.text, limit)
     if (entry.kind === 'call') calls.push(entry)
@@ -51,6 +61,7 @@ export function exchangeOf(step: Step, { identity, config }: Model, limit = Numb
   return {
     note: step.note && clip(step.note, limit),
     heard,
+    images,
     // Reasoning that led to nothing is refused as an empty turn.
     said: said.some(({ type }) => type === 'text' || type === 'tool-call') ? said : [],
     results: calls.map((call) => clip(call.internal.result ?? '', limit)),
@@ -71,7 +82,7 @@ function withCalls(parts: AssistantPart[], calls: ToolCallPart[]) {
  * Joins exchanges into turns that the strictest chat template accepts: the user's first, no two alike in a row,
  * the model's after every set of results, and no id twice.
  */
-export function turnsOf(exchanges: Exchange[]): ModelMessage[] {
+export function turnsOf(exchanges: Exchange[], shown: Map<string, Image>): ModelMessage[] {
   const turns: Turn[] = []
   const ids = new Set<string>()
   const append = (turn: Turn) => {
@@ -82,14 +93,15 @@ export function turnsOf(exchanges: Exchange[]): ModelMessage[] {
     turns.push(turn)
   }
 
-  for (const { note, heard, said, results } of exchanges) {
+  for (const { note, heard, images = [], said, results } of exchanges) {
     const lastResult = turns.at(-1)?.content.at(-1)
     if (heard.length === 0 && !lastResult) continue
     if (heard.length === 0 && lastResult?.type === 'tool-result' && lastResult.output.type === 'text') {
       // A turn of its own would break into the model's work on its calls.
       if (note) lastResult.output.value += `\n\n${note}`
     } else {
-      append({ role: 'user', content: [...(note ? [note] : []), ...heard].map(textPart) })
+      const pictures = images.map((id) => imagePart(shown.get(id)))
+      append({ role: 'user', content: [...pictures, ...[...(note ? [note] : []), ...heard].map(textPart)] })
     }
 
     const content = said.map((part) =>
@@ -103,24 +115,27 @@ export function turnsOf(exchanges: Exchange[]): ModelMessage[] {
 }
 
 /** For a request without tools, in which some providers refuse calls and results. */
-export function withoutCalls({ note, heard, said, results }: Exchange): Exchange[] {
+export function withoutCalls({ note, heard, images, said, results }: Exchange): Exchange[] {
   const calls = said.filter((part) => part.type === 'tool-call')
   const told = calls.map((call, index) =>
     tagged('call', { tool: call.toolName, arguments: call.input as Json, result: results[index] ?? '' }),
   )
   const words = said.flatMap((part) => (part.type === 'text' ? textPart(part.text) : []))
   return [
-    { note, heard, said: words, results: [] },
+    { note, heard, images, said: words, results: [] },
     ...(told.length ? [{ note: null, heard: told, said: [], results: [] }] : []),
   ]
 }
 
 type Turn =
-  | { role: 'user'; content: TextPart[] }
+  | { role: 'user'; content: (TextPart | FilePart)[] }
   | { role: 'assistant'; content: AssistantPart[] }
   | { role: 'tool'; content: ToolResultPart[] }
 
 const textPart = (text: string): TextPart => ({ type: 'text', text: text.toWellFormed() })
+
+const imagePart = (image?: Image): TextPart | FilePart =>
+  image ? { type: 'file', ...image } : textPart('(An image that you cannot be shown.)')
 
 const resultPart = ({ toolCallId, toolName }: ToolCallPart, value: string): ToolResultPart => ({
   type: 'tool-result',

@@ -19,7 +19,15 @@ export interface Portal {
   key: string
   config: PortalConfig
   agent: Agent
+  /** Every agent, since a chat can be handed on. */
+  agents: Map<string, Agent>
   verify(jwt: string): Promise<Identity>
+}
+
+/** The portal with the agent that the chat has been handed to, if that one still exists. */
+export function portalFor({ agent: key }: { agent?: string }, portal: Portal): Portal {
+  const agent = key && portal.agents.get(key)
+  return agent ? { ...portal, agent } : portal
 }
 
 export type Portals = Map<string, Portal>
@@ -68,14 +76,24 @@ export class Assembler {
     return new Map(
       portals.map(([key, config]) => [
         key,
-        { key, config, agent: agents.get(config.agent) as Agent, verify: identityVerifier(key, config.identity) },
+        {
+          key,
+          config,
+          agent: agents.get(config.agent) as Agent,
+          agents,
+          verify: identityVerifier(key, config.identity),
+        },
       ]),
     )
   }
 
   /** Closes the sources that these portals do not use, once calls that have begun have had time to end. */
   keepOnly(portals: Portals) {
-    const used = new Set([...portals.values()].flatMap(({ agent }) => agent.sources.map(({ source }) => source)))
+    const used = new Set(
+      [...portals.values()]
+        .flatMap(({ agents }) => [...agents.values()])
+        .flatMap(({ sources }) => sources.map(({ source }) => source)),
+    )
     for (const [identity, source] of this.#sources) {
       if (used.has(source)) continue
       this.#sources.delete(identity)

@@ -9,6 +9,7 @@ import type { Portal } from './assemble.ts'
  */
 export function enforce(chat: Chat, { config, agent }: Portal) {
   const { settings } = chat.state
+  if (chat.state.agent === config.agent) chat.state.agent = undefined
   if (!config.modes.includes(settings.mode)) settings.mode = config.mode
   if (!config.executions.includes(settings.execution)) settings.execution = config.execution
 

@@ -2,7 +2,9 @@ import type { Failure } from '../../protocol/chat.ts'
 import { endCall, endOverdueCalls, enter, loseCall } from '../chats/calls.ts'
 import type { Chat } from '../chats/chat.ts'
 import { payForReply } from '../metering/credits.ts'
+import { portalFor } from '../projects/assemble.ts'
 import { enforce } from '../projects/enforce.ts'
+import type { Version } from '../projects/project.ts'
 import type { Database } from '../store/tables.ts'
 import { chooseRun } from './choose-run.ts'
 import type { Holding, Work } from './context.ts'
@@ -19,7 +21,11 @@ export async function advance(holding: Holding) {
 
   const decide = async (chat: Chat, db: Database): Promise<Work | undefined> => {
     const { current } = project
-    const portalNow = current.portals.get(chat.key.portal)
+    const portalIn = ({ portals }: Version) => {
+      const portal = portals.get(chat.key.portal)
+      return portal && portalFor(chat.state, portal)
+    }
+    const portalNow = portalIn(current)
     recover(chat)
     endOverdueCalls(chat)
     if (!portalNow) return abandon(chat)
@@ -33,7 +39,7 @@ export async function advance(holding: Holding) {
         version = await project.version(run.configVersion)
       }
     }
-    const portal = version.portals.get(chat.key.portal) ?? portalNow
+    const portal = portalIn(version) ?? portalNow
     const limit = await payForReply(chat, db, portalNow, run)
     if (chat.openCalls.length > 0) return startCalls(chat, db, { portal, portalNow }, holding)
     if (!limit) return beginStep(chat, db, portal, run, holding)

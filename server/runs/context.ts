@@ -27,7 +27,8 @@ export type Work = () => Promise<void>
 export async function lookAround(chat: Chat, db: Database, { agent, config }: Portal) {
   const page = await openPage(db, chat.key.id, chat.state.tab)
   const claims = await claimsOf(db, chat.key.visitor)
-  return { page, claims, toolbox: new Toolbox(agent, config, chat.state.settings, page, Boolean(claims)) }
+  const circumstances = { signedIn: Boolean(claims), hasDocuments: chat.state.hasLongDocuments }
+  return { page, claims, toolbox: new Toolbox(agent, config, chat.state.settings, page, circumstances) }
 }
 
 /** Runs `work` with a signal that aborts when the visitor presses Stop or deletes the chat, or the server stops. */

@@ -3,6 +3,7 @@ import { admit, endCall } from '../chats/calls.ts'
 import type { Chat } from '../chats/chat.ts'
 import type { CalledTool, CallRecord } from '../chats/records.ts'
 import type { Answer } from '../models/stream.ts'
+import { outgoing } from '../privacy/outgoing.ts'
 import type { Agent } from '../projects/assemble.ts'
 import { fitsInCall, misfitOf } from '../tools/checker.ts'
 import { isObject, withOwnKeys } from '../tools/schemas.ts'
@@ -38,6 +39,7 @@ export function addCalls(chat: Chat, step: number, asked: CheckedCall[], toolbox
       state: isOutOfRounds && tool?.takesRound ? 'paused' : 'ready',
       tool: name.slice(0, 128),
       title: tool?.title ?? name.slice(0, 128),
+      isBuiltIn: tool?.origin === 'capability' || undefined,
       class: tool?.class ?? 'unclassified',
       runsIn: tool?.runs.in ?? 'server',
       input: fitsInCall(input) ? input : {},
@@ -55,7 +57,9 @@ export function addCalls(chat: Chat, step: number, asked: CheckedCall[], toolbox
     } else if (misfit && decide(called, chat.state.settings).verdict !== 'refuse') {
       // A refused tool gives away nothing of its schema.
       endCall(call, { state: 'not-run', cause: 'bad-arguments', detail: misfit })
-    } else admit(chat, call, called)
+    } else if (tool && !outgoing(call.input, tool, chat.key.visitor))
+      endCall(call, { state: 'not-run', cause: 'personal-data' })
+    else admit(chat, call, called)
   }
 }
 

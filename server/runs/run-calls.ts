@@ -1,9 +1,10 @@
-import type { Citation } from '../../protocol/chat.ts'
+import type { Citation, JsonObject } from '../../protocol/chat.ts'
 import { type Ending, endCall, enter, toolOf } from '../chats/calls.ts'
 import type { Chat } from '../chats/chat.ts'
 import type { CallRecord } from '../chats/records.ts'
 import { payForTool, spenderOf } from '../metering/credits.ts'
 import { spendCall } from '../metering/tool-calls.ts'
+import { outgoing } from '../privacy/outgoing.ts'
 import type { Portal } from '../projects/assemble.ts'
 import type { Database } from '../store/tables.ts'
 import { attempt } from '../tools/attempt.ts'
@@ -24,8 +25,8 @@ export async function startCalls(
 
   const { toolbox, claims } = await lookAround(chat, db, portal)
   // A run keeps its version of the configuration, but not a tool that the owner has since taken away or classed anew.
-  const toolboxNow = portalNow === portal ? toolbox : (await lookAround(chat, db, portalNow)).toolbox
-  const started: [CallRecord, ServerRunner][] = []
+  const toolboxNow = portalNow.agent === portal.agent ? toolbox : (await lookAround(chat, db, portalNow)).toolbox
+  const started: [CallRecord, JsonObject, ServerRunner][] = []
   for (const call of ready) {
     const tool = toolbox.get(call.tool)
     const called = toolOf(call)
@@ -33,14 +34,16 @@ export async function startCalls(
     const runs = tool?.group === called.group && tool.class === called.class ? tool.runs : undefined
     const toolNow = toolboxNow.get(call.tool)
     const obstacle = tool?.unavailable ?? (toolNow?.class === tool?.class ? toolNow?.unavailable : 'not-allowed')
-    if (obstacle) endCall(call, { state: 'not-run', cause: obstacle })
+    const input = toolNow ? outgoing(call.input, toolNow, chat.key.visitor) : call.input
+    if (obstacle || !input) endCall(call, { state: 'not-run', cause: obstacle ?? 'personal-data' })
     else if (tool && runs && !(await spendCall(db, tool, spenderOf(chat))))
       endCall(call, { state: 'not-run', cause: 'hourly-limit' })
     else if (runs?.in === 'server') {
       enter(call, 'running')
-      started.push([call, runs])
+      started.push([call, input, runs])
       await payForTool(chat, db, portal, tool?.credits)
-    } else if (runs?.in === 'chat') endCall(call, await attempt(() => runs.run(call.input, { chat, toolbox })))
+    } else if (runs?.in === 'chat')
+      endCall(call, await attempt(() => runs.run(call.input, { chat, toolbox, db, call })))
     else endCall(call, { state: 'not-run', cause: 'unknown-tool' })
   }
 
@@ -54,7 +57,13 @@ export async function startCalls(
     })
 }
 
-async function runOnServer(call: CallRecord, runner: ServerRunner, context: CallContext, holding: Holding) {
+async function runOnServer(
+  call: CallRecord,
+  input: JsonObject,
+  runner: ServerRunner,
+  context: CallContext,
+  holding: Holding,
+) {
   // Only a read is cut short: a change is left to finish, so that its true result is known.
   const signal = call.class === 'read' ? context.signal : new AbortController().signal
   let citations: Citation[] | undefined
@@ -62,7 +71,7 @@ async function runOnServer(call: CallRecord, runner: ServerRunner, context: Call
     citations = cited
   }
   const ending = await attempt(() =>
-    runner.run(call.input, { ...context, signal, cite, isRead: call.class === 'read' }),
+    runner.run(input, { ...context, signal, cite, isRead: call.class === 'read' }),
   ).catch((error): Ending => {
     if (!signal.aborted) holding.log.error({ tool: call.tool, err: error }, 'A tool broke')
     return { state: call.class === 'read' ? 'failed' : 'unknown', detail: 'The tool broke on the server.' }

@@ -1,14 +1,17 @@
 import { hash } from 'node:crypto'
 import type { Chat } from '../chats/chat.ts'
+import { factsOf } from '../chats/facts.ts'
 import { localTime } from '../chats/local-time.ts'
 import type { Page } from '../chats/pages.ts'
 import type { ReplyRecord, Run } from '../chats/records.ts'
 import { finishStep, readSteps, startStep } from '../chats/steps.ts'
+import { readImages } from '../files/files.ts'
 import { recordUsage } from '../metering/credits.ts'
 import { metrics } from '../metering/metrics.ts'
 import { buildRequest, type ModelRequest } from '../models/request.ts'
 import { type Answer, ModelError, streamAnswer } from '../models/stream.ts'
 import { tagged } from '../models/turns.ts'
+import { Mask } from '../privacy/mask.ts'
 import type { Portal } from '../projects/assemble.ts'
 import type { Database } from '../store/tables.ts'
 import type { Toolbox } from '../tools/toolbox.ts'
@@ -38,14 +41,17 @@ export async function beginStep(chat: Chat, db: Database, portal: Portal, run: R
     note: noteFor(chat, run, page, heard.length > 0),
     created_at: chat.now,
   })
-  const instructions = instructionsFor(agent, { chat, toolbox }, page)
+  const instructions = instructionsFor(agent, { chat, toolbox, facts: await factsOf(db, chat.key.visitor) }, page)
   const asker = chat.state.address ?? chat.key.visitor
 
   return async () => {
     const steps = await readSteps(holding.chats.db, chat.key.id, run)
-    const request = buildRequest(agent.model, { instructions, tools: toolbox.offered, run, steps })
+    const mask = chat.state.settings.masks ? new Mask(chat.key.visitor) : undefined
+    // What is in a picture cannot be masked.
+    const images = agent.model.takesImages && !mask ? await readImages(holding.chats.db, chat.key.id, steps) : new Map()
+    const request = buildRequest(agent.model, { instructions, tools: toolbox.offered, run, steps, images, mask })
     const owesWords = !steps.some((step) => step.run === run.id && step.entries.some(({ kind }) => kind === 'call'))
-    await takeStep({ request, reply, portal, toolbox, owesWords, asker }, holding)
+    await takeStep({ request, reply, portal, toolbox, owesWords, asker, mask }, holding)
   }
 }
 
@@ -68,18 +74,25 @@ interface Turn {
   /** Whether silence would leave the visitor with nothing at all for this run. */
   owesWords: boolean
   asker: string
+  mask?: Mask
 }
 
 async function takeStep(turn: Turn, holding: Holding) {
   const { chats, lease, log, closing } = holding
   const draft = draftWriter(chats.feed, lease.chat, turn.reply.id)
+  const { mask } = turn
+  const showing = mask?.showing(draft.append)
   try {
     const outcome = await untilStopped(holding, (signal) =>
-      streamAnswer(turn.portal.agent.model, turn.request, { signal, onText: draft.append }),
+      streamAnswer(turn.portal.agent.model, turn.request, { signal, onText: showing?.add ?? draft.append }),
     ).catch((error: ModelError) => error)
+    showing?.end()
     // The step is left as it is stored, and starts again with the next worker.
     if (outcome instanceof Error && closing.aborted) return
-    const calls = outcome instanceof Error ? [] : await checkCalls(outcome.calls, turn.toolbox, turn.asker)
+    const calls =
+      outcome instanceof Error
+        ? []
+        : await checkCalls(mask?.showIn(outcome.calls) ?? outcome.calls, turn.toolbox, turn.asker)
     const isSilent = turn.owesWords && calls.length === 0 && !draft.text.trim()
 
     await chats.change(lease, async (chat, db) => {

@@ -4,6 +4,7 @@ import type { Chats } from '../chats/chats.ts'
 import { type Lease, LeaseLost, leaseMs, releaseLease, renewLeases, takeLeases } from '../chats/leases.ts'
 import { sweep } from '../chats/sweep.ts'
 import { metrics } from '../metering/metrics.ts'
+import { expireChats } from '../privacy/erasure.ts'
 import type { Project } from '../projects/project.ts'
 import { advance, fail } from './advance.ts'
 
@@ -60,7 +61,14 @@ export function startWorker(chats: Chats, project: Project, log: Logger) {
   chats.feed.onDue((dueAt) => dueAt <= Date.now() && look())
   const polling = setInterval(look, pollMs)
   const renewing = setInterval(() => renewLeases(chats.db, [...held.keys()]).catch(report), leaseMs / 5)
-  const sweeping = setInterval(() => sweep(chats.db).catch(report), 3_600_000)
+  const tidy = () =>
+    expireChats(chats, project)
+      .then(() => sweep(chats.db))
+      .catch(report)
+  let tidying = tidy()
+  const sweeping = setInterval(() => {
+    tidying = tidying.then(tidy)
+  }, 3_600_000)
   look()
 
   return {
@@ -70,7 +78,7 @@ export function startWorker(chats: Chats, project: Project, log: Logger) {
       clearInterval(polling)
       clearInterval(sweeping)
       await looking
-      await Promise.all(held.values())
+      await Promise.all([tidying, ...held.values()])
       clearInterval(renewing)
     },
   }

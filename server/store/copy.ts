@@ -11,6 +11,8 @@ const order: Record<keyof Tables, true> = {
   steps: true,
   commands: true,
   pages: true,
+  facts: true,
+  files: true,
   counters: true,
   usage: true,
   audit: true,
@@ -43,9 +45,11 @@ export function copyStore(from: Store, to: Store) {
 
 async function* batchesOf(db: Database, table: keyof Tables) {
   type Row = Tables[keyof Tables] & { position: number }
+  // A file's row can be megabytes long.
+  const size = table === 'files' ? 10 : batchSize
   for (let after = 0; ; ) {
     const { rows } =
-      await sql<Row>`select rowid as position, * from ${sql.table(table)} where rowid > ${after} order by rowid limit ${batchSize}`.execute(
+      await sql<Row>`select rowid as position, * from ${sql.table(table)} where rowid > ${after} order by rowid limit ${size}`.execute(
         db,
       )
     if (rows.length === 0) return

@@ -26,6 +26,8 @@ const migrations: Record<string, Migration> = {
         .addColumn('token_hash', 'text')
         .addColumn('subject', 'text')
         .addColumn('claims', 'text')
+        .addColumn('blocked_at', 'bigint')
+        .addColumn('block_reason', 'text')
         .addColumn('created_at', 'bigint', required)
         .addUniqueConstraint('visitors_token', ['project', 'token_hash'])
         .addUniqueConstraint('visitors_subject', ['project', 'subject'])
@@ -85,6 +87,26 @@ const migrations: Record<string, Migration> = {
         .addColumn('id', 'text', required)
         .addColumn('receipt', 'text', required)
         .addPrimaryKeyConstraint('commands_key', ['chat', 'id'])
+        .execute()
+
+      await schema
+        .createTable('facts')
+        .addColumn('visitor', 'text', belongsTo('visitors'))
+        .addColumn('kind', 'text', required)
+        .addColumn('name', 'text', required)
+        .addColumn('value', 'text', required)
+        .addColumn('chat', 'text', required)
+        .addColumn('set_at', 'bigint', required)
+        .addPrimaryKeyConstraint('facts_key', ['visitor', 'kind', 'name'])
+        .execute()
+
+      await schema
+        .createTable('files')
+        .addColumn('chat', 'text', belongsTo('chats'))
+        .addColumn('id', 'text', required)
+        .addColumn('media_type', 'text')
+        .addColumn('content', 'text', required)
+        .addPrimaryKeyConstraint('files_key', ['chat', 'id'])
         .execute()
 
       await schema

@@ -22,7 +22,9 @@ export function sqlite(file: string): Dialect {
 function open(file: string): SqliteDatabase {
   const database = new DatabaseSync(file, { timeout: 5_000 })
   // What must outlast a power cut is flushed by `flusher`.
-  database.exec('pragma journal_mode = wal; pragma synchronous = normal; pragma foreign_keys = on')
+  database.exec(
+    'pragma journal_mode = wal; pragma synchronous = normal; pragma foreign_keys = on; pragma secure_delete = on',
+  )
   // Preparing costs more than running, and a statement's memory is freed only when it is collected.
   const prepared = new Map<string, SqliteStatement>()
   return {

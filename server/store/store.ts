@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
-import { Kysely, PostgresAdapter } from 'kysely'
+import { Kysely, PostgresAdapter, sql } from 'kysely'
 import { flusher } from './flush.ts'
 import { migrate } from './migrations.ts'
 import { openSeal, type Seal } from './seal.ts'
@@ -55,3 +55,8 @@ export async function joinStore(
 }
 
 export const isPostgres = (db: Database) => db.getExecutor().adapter instanceof PostgresAdapter
+
+/** SQLite overwrites what is deleted, but its log keeps the earlier pages until it is emptied. */
+export async function eraseTraces(db: Database) {
+  if (!isPostgres(db)) await sql`pragma wal_checkpoint(truncate)`.execute(db)
+}

@@ -17,6 +17,8 @@ export interface Tables {
     /** The site's own id of an identified visitor. */
     subject: string | null
     claims: string | null
+    blocked_at: number | null
+    block_reason: string | null
     created_at: number
   }
   chats: {
@@ -65,6 +67,23 @@ export interface Tables {
     chat: string
     id: string
     receipt: string
+  }
+  facts: {
+    visitor: string
+    kind: 'memory' | 'variable' | 'segment'
+    name: string
+    value: string
+    /** Where it was set. It outlives that chat. */
+    chat: string
+    set_at: number
+  }
+  files: {
+    chat: string
+    id: string
+    /** An image's. Null for a document. */
+    media_type: string | null
+    /** An image in base64, or a document's passages as JSON. */
+    content: string
   }
   counters: {
     key: string

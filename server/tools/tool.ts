@@ -1,8 +1,10 @@
 import type { ActionTerms } from '../../protocol/actions.ts'
-import type { Cause, Citation, Json, JsonObject } from '../../protocol/chat.ts'
+import type { Call, Cause, Citation, Json, JsonObject } from '../../protocol/chat.ts'
 import type { ToolClass, ToolFacts } from '../../protocol/policy.ts'
 import type { Chat, ChatKey } from '../chats/chat.ts'
+import type { Fact } from '../chats/facts.ts'
 import type { SourceConfig, SourceSchema } from '../config/schema.ts'
+import type { Database } from '../store/tables.ts'
 import type { Toolbox } from './toolbox.ts'
 
 /** The one shape of a tool, whoever provides it: a name, a schema, a class and a way to run. */
@@ -31,7 +33,7 @@ export type Runner =
   /** Outside any transaction, and so at most once unless it is `read`. */
   | { in: 'server'; run(input: JsonObject, context: CallContext): Promise<Json> }
   /** Inside the chat's transaction: its change commits with its result. It must not throw after a change. */
-  | { in: 'chat'; run(input: JsonObject, context: CapabilityContext): Json }
+  | { in: 'chat'; run(input: JsonObject, context: ChatCallContext): Json | Promise<Json> }
   | { in: 'page'; url: string; tab: string; pageClass: ToolClass; describes: boolean; action?: ActionTerms }
   | { in: 'visitor' }
 
@@ -49,6 +51,12 @@ export interface CallContext {
 export interface CapabilityContext {
   chat: Chat
   toolbox: Toolbox
+  facts: Fact[]
+}
+
+export interface ChatCallContext extends Omit<CapabilityContext, 'facts'> {
+  db: Database
+  call: Call
 }
 
 /** A definition as one chat has it, under the name that the model uses. */
@@ -56,6 +64,7 @@ export interface Tool extends ToolDefinition, ToolFacts {
   title: string
   /** The name that its source or page gave it. */
   ownName: string
+  personalData?: SourceConfig['personalData']
 }
 
 /** Thrown by a tool to end its call. The message goes to the model. */
@@ -72,6 +81,8 @@ export class ToolError extends Error {
 export interface Capability {
   tools: ToolDefinition[]
   facts?(context: CapabilityContext): string[]
+  /** Fills its own placeholders in the owner's instructions. */
+  fill?(instructions: string, context: CapabilityContext): string
 }
 
 export interface Source {

@@ -32,11 +32,20 @@ export class Toolbox {
   /** The sources' groups, then the page's and the website actions. */
   readonly groups: Group[] = []
   readonly settings: Settings
+  /** Whether the visitor has sent a document that is too long to have come whole. */
+  readonly hasDocuments: boolean
   readonly #byName = new Map<string, Tool>()
   readonly #equipment: Equipment
   #fitting?: Set<Tool>
 
-  constructor(equipment: Equipment, portal: PortalConfig, settings: Settings, page?: Page, signedIn = false) {
+  constructor(
+    equipment: Equipment,
+    portal: PortalConfig,
+    settings: Settings,
+    page?: Page,
+    { signedIn = false, hasDocuments = false } = {},
+  ) {
+    this.hasDocuments = hasDocuments
     this.#equipment = equipment
     this.settings = settings
     // Names go to the first taker, so a page can never have a server tool's.
@@ -61,6 +70,7 @@ export class Toolbox {
         .map((tool) =>
           this.#add(tool, {
             ...(tool.isAlwaysOn ? builtIn : { origin: 'source', group: key, startsOn: startOn }),
+            personalData: config.personalData,
             unavailable: unavailable ?? obstacle(tool.needsSignIn),
           }),
         )
@@ -120,7 +130,10 @@ export class Toolbox {
     return fitting
   }
 
-  #add(definition: ToolDefinition, facts: Pick<Tool, 'origin' | 'group' | 'startsOn' | 'unavailable'>) {
+  #add(
+    definition: ToolDefinition,
+    facts: Pick<Tool, 'origin' | 'group' | 'startsOn' | 'unavailable' | 'personalData'>,
+  ) {
     const { rules, classes } = this.#equipment.config
     const ownName = definition.name
     // A class can loosen the policy, so it does not pass to a second tool of the same name.

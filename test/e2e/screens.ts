@@ -66,6 +66,15 @@ export async function* screens(t, { language = 'en', ...browser } = {}) {
   await button('reply.retry').waitFor()
   yield screen('reply')
 
+  const files = [
+    ['A long name for a short shopping list.txt', 'Bell'],
+    ['scan.pdf', 'No PDF'],
+  ]
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), press('composer.attach')])
+  await chooser.setFiles(files.map(([name, text]) => ({ name, mimeType: 'text/plain', buffer: Buffer.from(text) })))
+  await sees(texts['file.damaged'])
+  yield screen('files')
+
   await press('chats.new')
   await say('Move it to three', call('change', { hour: 15 }), call('erase'), call('ask_visitor', question), 'Noted.')
   await button('card.approve').waitFor()
@@ -98,6 +107,10 @@ export async function* screens(t, { language = 'en', ...browser } = {}) {
   await press('tools.title')
   await frame.getByRole('searchbox').waitFor()
   yield screen('tools')
+  await frame.getByRole('tab').last().click()
+  await press('privacy.erase')
+  await button('privacy.erase.yes').waitFor()
+  yield screen('privacy')
   await press('chat.back')
   await press('chats.title')
   await sees('Move it to three')

@@ -30,7 +30,7 @@ test('usage and the audit report what happened, also after the chat is deleted',
   ])
   assert.deepEqual(await json('usage', '--portal', 'other'), [])
 
-  const who = 'ann\u001b[2J'
+  const who = 'shop:ann\u001b[2J'
   const calls = (await json('audit')).map(({ visitor, tool, approved_by, state }) => [
     tool,
     visitor,

@@ -15,7 +15,7 @@ process.once('exit', () => rmSync(scratch, { recursive: true, force: true }))
 
 export const scratchFolder = () => mkdtempSync(join(scratch, 'test-'))
 
-export const configFor = (provider, { agent = {}, model = {}, portal = {}, sources = {} } = {}) => ({
+export const configFor = (provider, { agent = {}, model = {}, portal = {}, sources = {}, otherAgents = {} } = {}) => ({
   agents: {
     helper: {
       model: { provider: 'openai-compatible', name: 'mock', baseUrl: provider.url, ...model },
@@ -23,6 +23,12 @@ export const configFor = (provider, { agent = {}, model = {}, portal = {}, sourc
       timers: true,
       ...agent,
     },
+    ...Object.fromEntries(
+      Object.entries(otherAgents).map(([key, other]) => [
+        key,
+        { model: { provider: 'openai-compatible', name: key, baseUrl: provider.url }, ...other },
+      ]),
+    ),
   },
   sources,
   portals: {

@@ -7,7 +7,7 @@ export function titleOf(call: Call) {
   if (call.page?.action) return actionTitle(call)
   if (runsIn === 'visitor' && typeof input.question === 'string') return input.question
   const key = `capability.${tool}`
-  return (runsIn === 'chat' || tool === 'search_knowledge') && isTextKey(key) ? t(key) : title
+  return call.isBuiltIn && isTextKey(key) ? t(key) : title
 }
 
 /** Why a call ended as it did, and what that means for the visitor. Empty where its state says it all. */

@@ -1,4 +1,4 @@
-import type { Entry, Reply } from '../../protocol/chat.ts'
+import type { Entry, Message, Reply } from '../../protocol/chat.ts'
 import { formatMoment, t } from '../locales/text.ts'
 import { Markdown } from '../markdown/markdown.tsx'
 import type { Session } from '../state/session.ts'
@@ -19,7 +19,7 @@ interface EntryProps {
 export function EntryView({ entry, next, session, covered }: EntryProps) {
   switch (entry.kind) {
     case 'message':
-      return <Bubble text={entry.text} />
+      return <Bubble text={entry.text} files={entry.files} />
     case 'reply':
       return <ReplyView reply={entry} next={next} session={session} />
     case 'call':
@@ -35,10 +35,11 @@ export function EntryView({ entry, next, session, covered }: EntryProps) {
   }
 }
 
-export const Bubble = ({ text, waiting }: { text: string; waiting?: boolean }) => (
+export const Bubble = ({ text, files, waiting }: Pick<Message, 'text' | 'files'> & { waiting?: boolean }) => (
   <div class="message">
     <span class="unseen">{t('chat.you')}</span>
     <p dir="auto">{text}</p>
+    {files && <small dir="auto">{files.map(({ name }) => name).join(', ')}</small>}
     {waiting && <small>{t('chat.unsent')}</small>}
   </div>
 )

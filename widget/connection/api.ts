@@ -26,18 +26,16 @@ export function createApi({ portal, token, identity, onSignedOut }: Caller, ende
   /** What requests are waiting for, if anything: the network, or the end of a limit. */
   const obstacle = signal<'offline' | ErrorCode>()
   const { subject } = identity
+  const base = `/api/portals/${encodeURIComponent(portal)}`
+  const headers = () => ({ authorization: `Bearer ${token}`, ...(identity.jwt && { [identityHeader]: identity.jwt }) })
 
   async function open(path: string, signal: AbortSignal, body?: Body, mayRenew = true): Promise<Response> {
     if (identity.subject !== subject) return signOut()
     const { jwt } = identity
     const json = typeof body === 'object' ? JSON.stringify(body) : undefined
-    const response = await fetch(`/api/portals/${encodeURIComponent(portal)}${path}`, {
+    const response = await fetch(base + path, {
       method: json ? 'POST' : body ? 'DELETE' : 'GET',
-      headers: {
-        authorization: `Bearer ${token}`,
-        ...(jwt && { [identityHeader]: jwt }),
-        ...(json && { 'content-type': 'application/json' }),
-      },
+      headers: { ...headers(), ...(json && { 'content-type': 'application/json' }) },
       body: json,
       cache: 'no-store',
       signal,
@@ -80,7 +78,7 @@ export function createApi({ portal, token, identity, onSignedOut }: Caller, ende
     return new Promise(() => {})
   }
 
-  return { obstacle, ended, open, request }
+  return { obstacle, ended, base, headers, open, request }
 }
 
 /** A proxy in front of the server refuses in words of its own. */

@@ -57,6 +57,7 @@ export function openSession(shared: Shared, opening: Opening) {
 
   return {
     portal,
+    api,
     chat,
     commands,
     outbox,

@@ -72,6 +72,12 @@ export async function startVisitor({ token, identity, storage, anonymous, open, 
     show({})
   }
 
+  /** For a chat that the visitor has deleted: its unsent messages go too. */
+  function forget(id: string) {
+    outbox.discard(id)
+    drop(id)
+  }
+
   function finish() {
     ending.abort(!subject && identity.subject && signedIn)
   }
@@ -99,10 +105,10 @@ export async function startVisitor({ token, identity, storage, anonymous, open, 
       const { refused } = await api.request(`/chats/${id}`, 'DELETE')
       refusal.value = refused?.code === 'not-found' ? undefined : refused?.code
       if (refusal.value) return false
-      outbox.discard(id)
-      drop(id)
+      forget(id)
       return true
     },
+    forget,
 
     end() {
       finish()

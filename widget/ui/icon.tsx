@@ -4,6 +4,7 @@ const ring = 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18'
 
 const paths = {
   alert: `${ring}m0 5v4.5m0 3.5v0`,
+  attach: 'M17 7v9a5 5 0 0 1-10 0V6a3 3 0 0 1 6 0v9a1 1 0 0 1-2 0V8',
   back: 'm15 5-7 7 7 7',
   barred: `${ring}M6 6l12 12`,
   chat: 'M7 4h10a4 4 0 0 1 4 4v5a4 4 0 0 1-4 4h-5l-5 4v-4a4 4 0 0 1-4-4V8a4 4 0 0 1 4-4',

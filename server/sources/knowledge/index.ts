@@ -6,10 +6,10 @@ import type { Citation } from '../../../protocol/chat.ts'
 import { ConfigFaults } from '../../config/faults.ts'
 import { sourceBase } from '../../config/schema.ts'
 import { text, webUrl } from '../../config/values.ts'
+import { type Passage, passagesOf } from '../../documents/passages.ts'
 import { searchTerms } from '../../tools/search-terms.ts'
 import type { SourceKind, ToolDefinition } from '../../tools/tool.ts'
 import { readDocuments } from './folder.ts'
-import { type Passage, passagesOf } from './passages.ts'
 
 const schema = sourceBase.extend({
   type: z.literal('knowledge'),

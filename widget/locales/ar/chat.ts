@@ -35,6 +35,7 @@ export default {
   'composer.message': 'الرسالة',
   'composer.placeholder': 'اكتب رسالة…',
   'composer.send': 'إرسال',
+  'composer.attach': 'إرفاق ملف',
   'composer.stop': 'إيقاف',
 
   'failure.provider': 'تعذّر على المساعد الرد.',
@@ -46,6 +47,7 @@ export default {
 
   'refused.bad-request': 'لم يُقبل الطلب.',
   'refused.unauthorized': 'لم تعد هذه المحادثة متاحة. أعد تحميل الصفحة.',
+  'refused.blocked': 'لم يعد بإمكانك الكتابة هنا.',
   'refused.forbidden': 'هذا غير مسموح به هنا.',
   'refused.not-found': 'لم يعد هذا موجودًا.',
   'refused.too-late': 'سبق حسم هذا الأمر.',

@@ -35,6 +35,7 @@ export default {
   'composer.message': 'Nachricht',
   'composer.placeholder': 'Nachricht schreiben…',
   'composer.send': 'Senden',
+  'composer.attach': 'Datei anhängen',
   'composer.stop': 'Stopp',
 
   'failure.provider': 'Der Assistent konnte nicht antworten.',
@@ -46,6 +47,7 @@ export default {
 
   'refused.bad-request': 'Das wurde nicht angenommen.',
   'refused.unauthorized': 'Dieser Chat ist nicht mehr verfügbar. Laden Sie die Seite neu.',
+  'refused.blocked': 'Sie können hier nicht mehr schreiben.',
   'refused.forbidden': 'Das ist hier nicht erlaubt.',
   'refused.not-found': 'Das gibt es nicht mehr.',
   'refused.too-late': 'Das ist bereits erledigt.',

@@ -89,4 +89,37 @@ export default {
   'execution.local.hint': 'Nutzt nur, was diese Seite anbietet.',
   'execution.hybrid': 'Hybrid',
   'execution.hybrid.hint': 'Nutzt die Dienste der Website und diese Seite.',
+
+  'file.remove': '{name} entfernen',
+  'file.too-large': 'Sie ist zu groß: höchstens 10 MB oder etwa 400 Seiten.',
+  'file.too-many': 'Eine Nachricht kann 5 Dateien haben, ein Chat 20.',
+  'file.unsupported': 'Bitte PDF, DOCX, CSV, HTML, Markdown, Text oder ein Bild verwenden.',
+  'file.no-images': 'Dieser Assistent kann keine Bilder ansehen.',
+  'file.locked': 'Sie ist mit einem Passwort geschützt. Bitte eine Kopie ohne anhängen.',
+  'file.not-utf8': 'Der Text ist nicht lesbar. Bitte als UTF-8 speichern.',
+  'file.no-text': 'Sie enthält keinen Text. Einen Scan bitte als Bild anhängen.',
+  'file.damaged': 'Sie ist beschädigt oder hat eine falsche Endung.',
+  'file.unsent': 'Das Hochladen ist fehlgeschlagen. Bitte erneut versuchen.',
+
+  'privacy.title': 'Datenschutz',
+  'privacy.who': 'Wer was erhält',
+  'privacy.site': 'Diese Website speichert Ihre Chats, bis Sie sie löschen.',
+  'privacy.site.days': 'Diese Website speichert jeden Chat nach der letzten Nutzung. Tage: {count}.',
+  'privacy.model':
+    'Ein Sprachmodell erhält Ihre Nachrichten und Dateien, die geöffnete Seite und was Werkzeuge finden.',
+  'privacy.model.named':
+    'Ein Sprachmodell von {name} erhält Ihre Nachrichten und Dateien, die geöffnete Seite und was Werkzeuge finden.',
+  'privacy.service': '{name} erhält die Anfragen an seine Werkzeuge.',
+  'privacy.service.shielded': '{name} erhält die Anfragen an seine Werkzeuge, ohne persönliche Daten.',
+  'privacy.staff': 'Der Assistent kann dem Team der Website eine Nachricht weitergeben.',
+  'privacy.mask': 'Persönliche Daten vor dem Modell verbergen',
+  'privacy.mask.hint':
+    'Ab jetzt sieht es in diesem Chat Platzhalter für E-Mail-Adressen, Telefon-, Karten- und Kontonummern und keine Bilder. Namen und Anschriften bleiben sichtbar.',
+  'privacy.facts': 'Was sich der Assistent merkt',
+  'privacy.forget': 'Vergessen: {name}',
+  'privacy.erase': 'Meine Daten löschen',
+  'privacy.erase.confirm':
+    'Alle Ihre Chats, Dateien und Timer hier und alles Gemerkte löschen? Das lässt sich nicht rückgängig machen.',
+  'privacy.erase.yes': 'Alles löschen',
+  'privacy.erased': 'Ihre Daten sind gelöscht.',
 } satisfies Translation<'controls'>

@@ -35,6 +35,7 @@ export default {
   'composer.message': 'Mensaje',
   'composer.placeholder': 'Escribe un mensaje…',
   'composer.send': 'Enviar',
+  'composer.attach': 'Adjuntar un archivo',
   'composer.stop': 'Detener',
 
   'failure.provider': 'El asistente no ha podido responder.',
@@ -46,6 +47,7 @@ export default {
 
   'refused.bad-request': 'No se ha aceptado.',
   'refused.unauthorized': 'Este chat ya no está disponible. Recarga la página.',
+  'refused.blocked': 'Ya no puedes escribir aquí.',
   'refused.forbidden': 'Eso no está permitido aquí.',
   'refused.not-found': 'Eso ya no existe.',
   'refused.too-late': 'Eso ya está resuelto.',

@@ -89,4 +89,37 @@ export default {
   'execution.local.hint': 'Usa solo lo que ofrece esta página.',
   'execution.hybrid': 'Híbrida',
   'execution.hybrid.hint': 'Usa los servicios del sitio y esta página.',
+
+  'file.remove': 'Quitar {name}',
+  'file.too-large': 'Es demasiado grande: el límite es de 10 MB o unas 400 páginas.',
+  'file.too-many': 'Un mensaje admite 5 archivos y un chat, 20.',
+  'file.unsupported': 'Usa un PDF, DOCX, CSV, HTML, Markdown, texto o una imagen.',
+  'file.no-images': 'Este asistente no puede ver imágenes.',
+  'file.locked': 'Tiene contraseña. Adjunta una copia sin ella.',
+  'file.not-utf8': 'No se puede leer su texto. Guárdalo como UTF-8.',
+  'file.no-text': 'No tiene texto. Si es un escaneo, adjúntalo como imagen.',
+  'file.damaged': 'Está dañado o su extensión no es correcta.',
+  'file.unsent': 'No se pudo subir. Inténtalo de nuevo.',
+
+  'privacy.title': 'Privacidad',
+  'privacy.who': 'Quién recibe qué',
+  'privacy.site': 'Este sitio guarda tus chats hasta que los elimines.',
+  'privacy.site.days': 'Este sitio guarda cada chat tras su último uso. Días: {count}.',
+  'privacy.model':
+    'Un modelo de lenguaje recibe tus mensajes y archivos, la página en la que estás y lo que hallan las herramientas.',
+  'privacy.model.named':
+    'Un modelo de lenguaje de {name} recibe tus mensajes y archivos, la página en la que estás y lo que hallan las herramientas.',
+  'privacy.service': '{name} recibe lo que se pide a sus herramientas.',
+  'privacy.service.shielded': '{name} recibe lo que se pide a sus herramientas, sin datos personales.',
+  'privacy.staff': 'El asistente puede pasar un mensaje al equipo del sitio.',
+  'privacy.mask': 'Ocultar datos personales al modelo',
+  'privacy.mask.hint':
+    'Desde ahora, en este chat verá marcadores en lugar de correos y números de teléfono, tarjeta y cuenta, y ninguna imagen. Los nombres y domicilios no se ocultan.',
+  'privacy.facts': 'Lo que recuerda el asistente',
+  'privacy.forget': 'Olvidar: {name}',
+  'privacy.erase': 'Eliminar mis datos',
+  'privacy.erase.confirm':
+    '¿Eliminar todos tus chats, archivos y temporizadores, y todo lo que recuerda el asistente? No se puede deshacer.',
+  'privacy.erase.yes': 'Eliminar todo',
+  'privacy.erased': 'Tus datos se han eliminado.',
 } satisfies Translation<'controls'>

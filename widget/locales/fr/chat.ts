@@ -35,6 +35,7 @@ export default {
   'composer.message': 'Message',
   'composer.placeholder': 'Écrivez un message…',
   'composer.send': 'Envoyer',
+  'composer.attach': 'Joindre un fichier',
   'composer.stop': 'Arrêter',
 
   'failure.provider': 'L’assistant n’a pas pu répondre.',
@@ -46,6 +47,7 @@ export default {
 
   'refused.bad-request': 'Cela n’a pas été accepté.',
   'refused.unauthorized': 'Ce chat n’est plus disponible. Rechargez la page.',
+  'refused.blocked': 'Vous ne pouvez plus écrire ici.',
   'refused.forbidden': 'Ce n’est pas autorisé ici.',
   'refused.not-found': 'Cela n’existe plus.',
   'refused.too-late': 'C’est déjà réglé.',

@@ -90,4 +90,37 @@ export default {
   'execution.local.hint': 'Utilise seulement ce que propose cette page.',
   'execution.hybrid': 'Hybride',
   'execution.hybrid.hint': 'Utilise à la fois les services du site et cette page.',
+
+  'file.remove': 'Retirer {name}',
+  'file.too-large': 'Il est trop volumineux : 10 Mo ou environ 400 pages au plus.',
+  'file.too-many': 'Un message peut avoir 5 fichiers, et une discussion 20.',
+  'file.unsupported': 'Utilisez un PDF, DOCX, CSV, HTML, Markdown, du texte ou une image.',
+  'file.no-images': 'Cet assistant ne peut pas voir les images.',
+  'file.locked': 'Il est protégé par un mot de passe. Joignez une copie qui n’en a pas.',
+  'file.not-utf8': 'Son texte est illisible. Enregistrez-le en UTF-8.',
+  'file.no-text': 'Il ne contient pas de texte. Joignez un scan comme image.',
+  'file.damaged': 'Il est endommagé, ou son extension est fausse.',
+  'file.unsent': 'Le transfert a échoué. Réessayez.',
+
+  'privacy.title': 'Confidentialité',
+  'privacy.who': 'Qui reçoit quoi',
+  'privacy.site': 'Ce site garde vos discussions jusqu’à ce que vous les supprimiez.',
+  'privacy.site.days': 'Ce site garde chaque discussion après sa dernière utilisation. Jours : {count}.',
+  'privacy.model':
+    'Un modèle de langage reçoit vos messages et fichiers, la page ouverte et ce que trouvent les outils.',
+  'privacy.model.named':
+    'Un modèle de langage de {name} reçoit vos messages et fichiers, la page ouverte et ce que trouvent les outils.',
+  'privacy.service': '{name} reçoit ce qui est demandé à ses outils.',
+  'privacy.service.shielded': '{name} reçoit ce qui est demandé à ses outils, sans données personnelles.',
+  'privacy.staff': 'L’assistant peut transmettre un message à l’équipe du site.',
+  'privacy.mask': 'Cacher les données personnelles au modèle',
+  'privacy.mask.hint':
+    'Désormais, dans cette discussion, il voit des repères à la place des e-mails et des numéros de téléphone, de carte et de compte, et aucune image. Les noms et adresses restent visibles.',
+  'privacy.facts': 'Ce que l’assistant retient',
+  'privacy.forget': 'Oublier : {name}',
+  'privacy.erase': 'Supprimer mes données',
+  'privacy.erase.confirm':
+    'Supprimer toutes vos discussions, fichiers et minuteurs, et tout ce que l’assistant retient ? C’est définitif.',
+  'privacy.erase.yes': 'Tout supprimer',
+  'privacy.erased': 'Vos données sont supprimées.',
 } satisfies Translation<'controls'>

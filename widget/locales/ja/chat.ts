@@ -35,6 +35,7 @@ export default {
   'composer.message': 'メッセージ',
   'composer.placeholder': 'メッセージを入力…',
   'composer.send': '送信',
+  'composer.attach': 'ファイルを添付',
   'composer.stop': '停止',
 
   'failure.provider': 'アシスタントは返信できませんでした。',
@@ -46,6 +47,7 @@ export default {
 
   'refused.bad-request': '受け付けられませんでした。',
   'refused.unauthorized': 'このチャットは利用できなくなりました。ページを再読み込みしてください。',
+  'refused.blocked': 'ここには書き込めなくなりました。',
   'refused.forbidden': 'ここでは許可されていません。',
   'refused.not-found': 'すでに存在しません。',
   'refused.too-late': 'すでに処理済みです。',

@@ -35,6 +35,7 @@ export default {
   'composer.message': 'Mensagem',
   'composer.placeholder': 'Escreva uma mensagem…',
   'composer.send': 'Enviar',
+  'composer.attach': 'Anexar um arquivo',
   'composer.stop': 'Parar',
 
   'failure.provider': 'O assistente não conseguiu responder.',
@@ -46,6 +47,7 @@ export default {
 
   'refused.bad-request': 'Isso não foi aceito.',
   'refused.unauthorized': 'Este chat não está mais disponível. Recarregue a página.',
+  'refused.blocked': 'Você não pode mais escrever aqui.',
   'refused.forbidden': 'Isso não é permitido aqui.',
   'refused.not-found': 'Isso não existe mais.',
   'refused.too-late': 'Isso já foi resolvido.',

@@ -89,4 +89,37 @@ export default {
   'execution.local.hint': 'Usa apenas o que esta página oferece.',
   'execution.hybrid': 'Híbrida',
   'execution.hybrid.hint': 'Usa os serviços do site e esta página.',
+
+  'file.remove': 'Remover {name}',
+  'file.too-large': 'É grande demais: o limite é 10 MB ou cerca de 400 páginas.',
+  'file.too-many': 'Uma mensagem pode ter 5 arquivos, e um chat, 20.',
+  'file.unsupported': 'Use PDF, DOCX, CSV, HTML, Markdown, texto ou uma imagem.',
+  'file.no-images': 'Este assistente não pode ver imagens.',
+  'file.locked': 'Está protegido por senha. Anexe uma cópia sem senha.',
+  'file.not-utf8': 'Não é possível ler o texto. Salve-o como UTF-8.',
+  'file.no-text': 'Não tem texto. Se for digitalizado, anexe como imagem.',
+  'file.damaged': 'Está danificado ou tem a extensão errada.',
+  'file.unsent': 'Não foi possível carregar. Tente de novo.',
+
+  'privacy.title': 'Privacidade',
+  'privacy.who': 'Quem recebe o quê',
+  'privacy.site': 'Este site guarda seus chats até você excluí-los.',
+  'privacy.site.days': 'Este site guarda cada chat após o último uso. Dias: {count}.',
+  'privacy.model':
+    'Um modelo de linguagem recebe suas mensagens e arquivos, a página aberta e o que as ferramentas encontram.',
+  'privacy.model.named':
+    'Um modelo de linguagem de {name} recebe suas mensagens e arquivos, a página aberta e o que as ferramentas encontram.',
+  'privacy.service': '{name} recebe o que é pedido às suas ferramentas.',
+  'privacy.service.shielded': '{name} recebe o que é pedido às suas ferramentas, sem dados pessoais.',
+  'privacy.staff': 'O assistente pode passar uma mensagem à equipe do site.',
+  'privacy.mask': 'Ocultar dados pessoais do modelo',
+  'privacy.mask.hint':
+    'A partir de agora, neste chat ele vê marcadores no lugar de e-mails e números de telefone, cartão e conta, e nenhuma imagem. Nomes e endereços não são ocultados.',
+  'privacy.facts': 'O que o assistente lembra',
+  'privacy.forget': 'Esquecer: {name}',
+  'privacy.erase': 'Excluir meus dados',
+  'privacy.erase.confirm':
+    'Excluir todos os seus chats, arquivos e temporizadores, e tudo o que o assistente lembra? Não é possível desfazer.',
+  'privacy.erase.yes': 'Excluir tudo',
+  'privacy.erased': 'Seus dados foram excluídos.',
 } satisfies Translation<'controls'>

@@ -35,6 +35,7 @@ export default {
   'composer.message': 'Сообщение',
   'composer.placeholder': 'Напишите сообщение…',
   'composer.send': 'Отправить',
+  'composer.attach': 'Прикрепить файл',
   'composer.stop': 'Остановить',
 
   'failure.provider': 'Помощник не смог ответить.',
@@ -46,6 +47,7 @@ export default {
 
   'refused.bad-request': 'Запрос не принят.',
   'refused.unauthorized': 'Чат недоступен. Обновите страницу.',
+  'refused.blocked': 'Вы больше не можете писать здесь.',
   'refused.forbidden': 'Здесь это запрещено.',
   'refused.not-found': 'Этого больше нет.',
   'refused.too-late': 'Это уже решено.',

@@ -35,6 +35,7 @@ export default {
   'composer.message': '消息',
   'composer.placeholder': '输入消息…',
   'composer.send': '发送',
+  'composer.attach': '添加文件',
   'composer.stop': '停止',
 
   'failure.provider': '助手未能回答。',
@@ -46,6 +47,7 @@ export default {
 
   'refused.bad-request': '请求未被接受。',
   'refused.unauthorized': '此聊天已不可用，请刷新页面。',
+  'refused.blocked': '您已无法在此发言。',
   'refused.forbidden': '此处不允许该操作。',
   'refused.not-found': '该内容已不存在。',
   'refused.too-late': '该事项已处理。',

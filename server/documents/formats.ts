@@ -1,26 +1,42 @@
+import { extname } from 'node:path'
+import type { FileProblem } from '../../protocol/http.ts'
+import { own } from '../../protocol/settings.ts'
+
 /** A document as plain text, in which a line that starts with # is a heading. */
 export interface Reading {
   title?: string
   text: string
 }
 
-/** Its message tells the owner why a file cannot be used. */
-export class Unreadable extends Error {}
+export class Unreadable extends Error {
+  readonly problem: FileProblem
 
-/** By extension. Each parser is loaded only for a folder that has such a file. */
-export const formats: Record<string, (bytes: Buffer) => Reading | Promise<Reading>> = {
+  constructor(problem: FileProblem) {
+    super(problem)
+    this.problem = problem
+  }
+}
+
+export const problemOf = (error: unknown) => (error instanceof Unreadable ? error.problem : 'damaged')
+
+export const readerFor = (name: string) => own(formats, extname(name).slice(1).toLowerCase())
+
+/** By extension. Each parser is loaded only when there is such a file. */
+const formats: Record<string, (bytes: Buffer) => Reading | Promise<Reading>> = {
   md: markdown,
   markdown,
   txt: (bytes) => ({ text: decode(bytes) }),
   html: (bytes) => html(decode(bytes)),
   htm: (bytes) => html(decode(bytes)),
+  csv,
+  tsv: csv,
   pdf,
   docx,
 }
 
 function decode(bytes: Buffer) {
   const text = new TextDecoder().decode(bytes)
-  if (/[\0\ufffd]/.test(text)) throw new Unreadable('it is not UTF-8 text. Save it as UTF-8')
+  if (/[\0\ufffd]/.test(text)) throw new Unreadable('not-utf8')
   return text.replace(/\r\n?/g, '\n')
 }
 
@@ -56,17 +72,32 @@ async function html(source: string): Promise<Reading> {
   return { title: convert(source, only('title')).split('\n')[0], text }
 }
 
+/** With commas, whatever it was saved with. Its first row is its heading, and so stands over every passage. */
+async function csv(bytes: Buffer): Promise<Reading> {
+  const { default: papa } = await import('papaparse')
+  const { data: rows } = papa.parse<string[]>(decode(bytes).replace(/^sep=.\n/, ''), { skipEmptyLines: 'greedy' })
+  const lines = rows.map((row) =>
+    papa
+      .unparse([row])
+      .replaceAll('\n', ' ')
+      .replace(/^(?=#)/, ' '),
+  )
+  return { text: `${lines.length > 1 ? '# ' : ''}${lines.join('\n')}` }
+}
+
 async function pdf(bytes: Buffer): Promise<Reading> {
   const { extractText, getDocumentProxy } = await import('unpdf')
   const document = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }).catch((error: Error) => {
-    throw error.name === 'PasswordException' ? new Unreadable('it is locked with a password') : error
+    throw error.name === 'PasswordException' ? new Unreadable('locked') : error
   })
   const { text: pages } = await extractText(document).finally(() => document.loadingTask.destroy())
-  if (!pages.join('').trim()) throw new Unreadable('it has no text, only pictures. Run it through text recognition')
+  if (!pages.join('').trim()) throw new Unreadable('no-text')
   return { text: pages.join('\n\n') }
 }
 
 async function docx(bytes: Buffer) {
+  // Word keeps a locked document in its older container, under the same extension.
+  if (bytes.includes('EncryptedPackage', 0, 'utf16le')) throw new Unreadable('locked')
   const { default: mammoth } = await import('mammoth')
   const convertImage = mammoth.images.imgElement(async () => ({ src: '' }))
   return html((await mammoth.convertToHtml({ buffer: bytes }, { convertImage })).value)

@@ -1,0 +1,52 @@
+import type { Attachment } from '../../protocol/chat.ts'
+import type { SentFile } from '../chats/records.ts'
+import type { Step } from '../chats/steps.ts'
+import type { Searchable } from '../documents/passages.ts'
+import type { Database } from '../store/tables.ts'
+
+/** Passages in one part of a document. The first part comes with the message. */
+export const partLength = 8
+const mostImages = 4
+
+const fileIn = (db: Database, chat: string, id: string) =>
+  db
+    .selectFrom('files')
+    .select(['media_type', 'content'])
+    .where('chat', '=', chat)
+    .where('id', '=', id.replaceAll('\0', ''))
+    .executeTakeFirst()
+
+export async function readPassages(db: Database, chat: string, id: string): Promise<Searchable[] | undefined> {
+  const file = await fileIn(db, chat, id)
+  return file && !file.media_type ? JSON.parse(file.content) : undefined
+}
+
+/** What the model is told of a file along with its message. */
+export async function sentFile(db: Database, chat: string, { id, name }: Attachment): Promise<SentFile> {
+  const passages = await readPassages(db, chat, id)
+  if (!passages) return { file_id: id, name, isImage: true }
+  const text = passages
+    .slice(0, partLength)
+    .map(({ heading, text }, index) =>
+      heading && heading !== passages[index - 1]?.heading ? `# ${heading}\n${text}` : text,
+    )
+  return { file_id: id, name, text: text.join('\n\n'), ...(passages.length > partLength && { isCut: true }) }
+}
+
+export interface Image {
+  mediaType: string
+  data: string
+}
+
+/** The latest images, by id. One that a provider refused in an earlier run is left out, or the chat could never go on. */
+export async function readImages(db: Database, chat: string, steps: Step[]) {
+  const sent = steps
+    .filter((step) => step.run === steps.at(-1)?.run || step.output)
+    .flatMap(({ entries }) => entries.flatMap((entry) => (entry.kind === 'message' && entry.internal?.files) || []))
+  const images = new Map<string, Image>()
+  for (const { file_id } of sent.filter(({ isImage }) => isImage).slice(-mostImages)) {
+    const file = await fileIn(db, chat, file_id)
+    if (file?.media_type) images.set(file_id, { mediaType: file.media_type, data: file.content })
+  }
+  return images
+}

@@ -1,0 +1,53 @@
+import { useSignal } from '@preact/signals'
+import { announce } from '../chat/announcer.tsx'
+import { t } from '../locales/text.ts'
+import type { Visitor } from '../state/visitor.ts'
+import { focusOn } from '../ui/focus.ts'
+
+const takeFocus = (button: HTMLElement | null) => button?.focus()
+
+export function Erasure({ visitor }: { visitor: Visitor }) {
+  const confirming = useSignal(false)
+
+  function keep() {
+    confirming.value = false
+    focusOn('erase')
+  }
+
+  async function erase() {
+    const session = visitor.session.value
+    const known = new Set([session.chat.key.value, ...(visitor.chats.all.value ?? []).map(({ id }) => id)])
+    confirming.value = false
+    focusOn('back')
+    const { refused } = await visitor.api.request('/chats', 'DELETE')
+    session.refusal.value = refused?.code
+    if (refused) return
+    for (const id of known) visitor.forget(id)
+    announce(t('privacy.erased'))
+  }
+
+  return (
+    <div class="erasure">
+      <button
+        type="button"
+        id="erase"
+        class="button"
+        aria-expanded={confirming.value}
+        onClick={() => (confirming.value = !confirming.value)}
+      >
+        {t('privacy.erase')}
+      </button>
+      {confirming.value && (
+        <div role="alertdialog" aria-labelledby="erase-question">
+          <p id="erase-question">{t('privacy.erase.confirm')}</p>
+          <button type="button" class="button" ref={takeFocus} onClick={keep}>
+            {t('chats.keep')}
+          </button>
+          <button type="button" class="button primary" onClick={erase}>
+            {t('privacy.erase.yes')}
+          </button>
+        </div>
+      )}
+    </div>
+  )
+}

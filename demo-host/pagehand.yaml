@@ -1,6 +1,6 @@
 # start.ts sets the variables that this file reads.
 agents:
-  shop:
+  shop: &shop
     model:
       provider: ${MODEL_PROVIDER}
       name: ${MODEL_NAME}
@@ -12,6 +12,16 @@ agents:
       Keep replies short and friendly. The chat is narrow, so give a table three columns at most.
     stepLimit: 8 # low, so that going through all nine orders meets the pause
     timers: { mute: true }
+    memory: true
+    variables:
+      frame_size: { description: In centimetres, writable: true }
+    segments: { visible: [newsletter], add: true, remove: true }
+    blocking: true
+    handoff:
+      mechanic: Technical questions about a bike
+    notify:
+      recipients:
+        manager: { url: "http://127.0.0.1:${SHOP_PORT}/api/manager", description: Complaints and praise }
     supportHours:
       timeZone: Europe/Amsterdam
       shifts:
@@ -25,12 +35,18 @@ agents:
       - source: parcels
         startOn: true
       - source: workshop # starts off, until find_tools or the visitor switches it on
+  mechanic:
+    <<: *shop
+    instructions: You are the mechanic of Spoke & Quay. The customer's frame size is {{variables.frame_size}}. Be brief.
+    handoff:
+      shop: Orders, deliveries and everything else
 
 sources:
   help: { type: knowledge, paths: [./help], description: returns and warranty }
   stock:
     type: api
     title: Stock
+    personalData: mask
     access: anyone
     tools:
       check_stock:
@@ -94,3 +110,4 @@ portals:
     identity:
       secret: ${IDENTITY_SECRET}
     websiteActions: true
+    retentionDays: 30

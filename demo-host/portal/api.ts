@@ -29,6 +29,10 @@ export function api(store: Store) {
       const booked = store.update(({ appointments }, today) => book(appointments, wish, today))
       return c.json({ booked: presentAppointment(booked) }, 201)
     })
+    .post('/manager', async (c) => {
+      console.log(`For the manager: ${JSON.stringify((await body(c)).message)}`)
+      return c.body(null, 204)
+    })
     .onError((error, c) => {
       if (error instanceof Refusal) return c.json({ error: error.message }, error.status)
       throw error

@@ -1,4 +1,5 @@
 import { type Context, Hono } from 'hono'
+import { deleteCookie } from 'hono/cookie'
 import { csrf } from 'hono/csrf'
 import { HTTPException } from 'hono/http-exception'
 import { z } from 'zod'
@@ -77,6 +78,7 @@ export function portal({ store, assistant, pagehandPort, secrets }: PortalOption
     })
     .post('/reset', (c) => {
       store.reset()
+      deleteCookie(c, 'customer')
       return c.redirect('/orders', 303)
     })
     .notFound((c) => show(c, problemPage('There is no page at this address.'), 404))

@@ -9,6 +9,8 @@ export interface Facts {
   system: string
   /** From the page's `setContext`. */
   openOrder?: string
+  /** The last that was attached. */
+  file?: z.infer<typeof fileNote>
 }
 
 /** All that awaits one reply, and the calls made for it so far. */
@@ -21,6 +23,7 @@ export interface Turn {
 const contextNote = z.object({
   page: z.object({ context: z.object({ openOrder: z.string().nullish() }).optional() }),
 })
+const fileNote = z.object({ name: z.string(), text: z.string().optional() })
 const timerNote = z.object({ title: z.string() })
 
 const goOn = /^\W*(please |yes,? )?(continue|go on|go ahead|carry on|keep going|proceed|resume)( please)?\W*$/i
@@ -48,6 +51,7 @@ export function currentTurn(messages: CompletionRequest['messages']): Turn {
     if (role === 'user') {
       for (const text of content) {
         notePage(text)
+        facts.file = fileNote.safeParse(note('file', text)).data ?? facts.file
         const timer = timerNote.safeParse(note('timer', text)).data
         if (timer) hear({ kind: 'timer', text: timer.title })
         else if (!/^<(\w+)>.*<\/\1>$/s.test(text)) hear({ kind: 'words', text })
@@ -67,7 +71,7 @@ export function currentTurn(messages: CompletionRequest['messages']): Turn {
   return turn
 }
 
-const note = (tag: string, text: string) => parseJson(text.match(`^<${tag}>([^]*)</${tag}>$`)?.[1] ?? '')
+export const note = (tag: string, text: string) => parseJson(text.match(`^<${tag}>([^]*)</${tag}>$`)?.[1] ?? '')
 
 export function parseJson(text: string): unknown {
   try {

@@ -26,6 +26,16 @@ test('in the demo: ask, track a parcel, approve, decline, and a reminder that ou
   await chat.sees(/within 30 days/)
   await chat.sees('Returns and refunds')
 
+  for (const [prompt, reply] of [
+    ['Remember that I ride a tandem', 'I will remember'],
+    ['Put me through to a mechanic', 'agent now'],
+    ['Tell the manager that the bell is too loud', 'I have told'],
+    ['What do you know about me?', 'You said: I ride a tandem'],
+  ]) {
+    await chat.say(prompt)
+    await chat.sees(reply)
+  }
+
   await chat.say('Track my parcel')
   await chat.sees('SQ1038NL')
 

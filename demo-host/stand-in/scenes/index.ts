@@ -1,6 +1,7 @@
 import { helpScenes } from './help.ts'
 import { orderScenes } from './orders.ts'
 import { parcelScenes } from './parcels.ts'
+import { personalScenes } from './personal.ts'
 import { reminderScenes } from './reminders.ts'
 import { shopScenes } from './shop.ts'
 import { websiteScenes } from './website.ts'
@@ -10,6 +11,7 @@ const topics = {
   'This site': websiteScenes,
   Shop: [...shopScenes, ...parcelScenes, ...helpScenes],
   Reminders: reminderScenes,
+  'About you': personalScenes,
 }
 
 /** Where several scenes hear a message, the last one plays: list the general before the particular. */

@@ -1,7 +1,7 @@
 import { expect } from 'chai'
 import fc from 'fast-check'
 import { Lexer } from 'marked'
-import { render } from 'preact'
+import { options, render } from 'preact'
 import { imageOrigins, pageAddress } from '../../widget/markdown/addresses.ts'
 import { Markdown } from '../../widget/markdown/markdown.tsx'
 
@@ -199,6 +199,10 @@ describe('markdown', () => {
     })
   }
 
+  it('does not compare settled blocks again', () => {
+    expect(comparedPerCharacter(long.blocks(800))).to.be.below(2 * comparedPerCharacter(long.blocks(200)))
+  })
+
   it('gives up on a marker that stays open', () => {
     const make = (n) => `Say *maybe. ${repeat(n, sentence)}End.`
     expect(shape([...stream(make(60), [31])].at(-1))).to.equal(shape(show(make(60))))
@@ -221,4 +225,19 @@ function lexedPerCharacter(text) {
     Object.assign(Lexer.prototype, { blockTokens, inlineTokens })
   }
   return lexed / text.length
+}
+
+function comparedPerCharacter(text) {
+  const { diffed } = options
+  let compared = 0
+  options.diffed = (node) => {
+    compared++
+    diffed?.(node)
+  }
+  try {
+    Array.from(stream(text, [97]))
+  } finally {
+    options.diffed = diffed
+  }
+  return compared / text.length
 }

@@ -2,6 +2,7 @@ import type { MarkedToken, Token, Tokens } from 'marked'
 import { type ComponentChild, h } from 'preact'
 import { decodeEntities } from './entities.ts'
 import { Link } from './link.tsx'
+import { skippable } from './shelves.tsx'
 
 export const isBlock = ({ type }: Token) => type !== 'space' && type !== 'def' && type !== 'checkbox'
 
@@ -24,7 +25,7 @@ export function partsOf(token: MarkedToken): ComponentChild[] {
     case 'blockquote':
       return blockNodes(blocksIn(token))
     case 'table':
-      return token.rows.map((cells) => tableRow('td', cells))
+      return token.rows.map((cells) => skippable(tableRow('td', cells)))
     case 'code':
       // A box for each line, so that a new line does not have the browser lay out the others again.
       return token.text.split('\n').map((line) => h('span', null, `${line}\n`))
@@ -33,7 +34,9 @@ export function partsOf(token: MarkedToken): ComponentChild[] {
   }
 }
 
-export function blockNode(token: MarkedToken, parts = partsOf(token)): ComponentChild {
+export const blockNode = (token: MarkedToken, parts = partsOf(token)) => skippable(blockElement(token, parts))
+
+function blockElement(token: MarkedToken, parts: ComponentChild[]): ComponentChild {
   switch (token.type) {
     case 'heading':
       // Below the widget's own heading.

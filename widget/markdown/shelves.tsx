@@ -1,8 +1,11 @@
-import type { ComponentChild } from 'preact'
+import { type ComponentChild, Fragment, h } from 'preact'
 
 const blocksPerShelf = 16
 
-const shelf = (blocks: ComponentChild[]) => <div class="shelf">{blocks}</div>
+/** Preact passes over a component that it has drawn before, but compares an element and all inside it again. */
+export const skippable = (element: ComponentChild): ComponentChild => h(Fragment, null, element)
+
+const shelf = (blocks: ComponentChild[]) => skippable(<div class="shelf">{blocks}</div>)
 
 /**
  * A reply's settled blocks, in boxes of a fixed number. Preact and the browser both pass over a full

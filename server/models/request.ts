@@ -3,7 +3,7 @@ import type { JsonObject } from '../../protocol/chat.ts'
 import type { Run } from '../chats/records.ts'
 import type { Step } from '../chats/steps.ts'
 import type { Image } from '../files/files.ts'
-import type { Mask } from '../privacy/mask.ts'
+import { type Mask, withoutPlaceholders } from '../privacy/mask.ts'
 import { schemaForModel } from '../tools/schemas.ts'
 import type { Tool } from '../tools/tool.ts'
 import type { Model } from './model.ts'
@@ -31,7 +31,6 @@ const imageSize = 5_000
 /** Builds every request that a model is sent. */
 export function buildRequest(model: Model, { tools, run, images, mask, ...material }: Material): ModelRequest {
   const instructions = mask?.hide(material.instructions) ?? material.instructions
-  const steps = mask ? material.steps.map((step) => mask.hideStep(step)) : material.steps
   const described = tools.map(({ name, description, schema, origin }) => {
     // A page may write its visitor's data into a tool, as in a list of their addresses to choose from.
     const hide = (origin === 'page' && mask?.hide) || String
@@ -40,6 +39,7 @@ export function buildRequest(model: Model, { tools, run, images, mask, ...materi
     )
     return { name, description: hide(description), schema: shown }
   })
+  const steps = material.steps.map((step) => mask?.hideStep(step) ?? withoutPlaceholders(step))
   const exchanges = fit(
     steps,
     run,

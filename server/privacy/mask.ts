@@ -1,10 +1,12 @@
 import { createHmac } from 'node:crypto'
-import type { Json } from '../../protocol/chat.ts'
+import type { Json, JsonObject } from '../../protocol/chat.ts'
 import type { EntryRecord } from '../chats/records.ts'
 import type { Step } from '../chats/steps.ts'
+import type { AssistantPart } from '../models/turns.ts'
+import { isObject, nodesOf } from '../tools/schemas.ts'
 import { replacePersonalData } from './personal-data.ts'
 
-const placeholder = /\[[a-z]{4,6}-[a-p]{6}\]/g
+const placeholder = /\[(?:email|bank|card|phone|number)-[a-p]{6}\]/g
 const unfinishedPlaceholder = /\[[a-z]{0,6}(-[a-p]{0,6})?$/
 
 /**
@@ -42,16 +44,21 @@ export class Mask {
     return mapTexts(value as Json, this.hide) as Value
   }
 
-  showIn<Value>(value: Value) {
-    return mapTexts(value as Json, this.show) as Value
+  /** A placeholder is text, also where it stands for an argument that `schema` wants as a number. */
+  showIn(input: unknown, schema: JsonObject = {}) {
+    return mapTexts(input as Json, this.show, (shown, name) =>
+      `${Number(shown)}` === shown && takesNumber(schema, name) ? Number(shown) : shown,
+    )
   }
 
   /** Before any text is cut to fit, which could leave half of a value unrecognized. */
   hideStep(step: Step): Step {
     const entries = step.entries.map((entry) => this.#hideEntry(entry))
-    // The provider's own parts may be signed, so they go whole or not at all.
-    const isClean = step.output && this.hide(step.output) === step.output
-    return { ...step, entries, note: step.note && this.hide(step.note), output: isClean ? step.output : null }
+    const note = step.note && this.hide(step.note)
+    // The provider's own parts may be signed, so they go whole or not at all. Their ids and signatures are no one's data.
+    const words = wordsOf(step)
+    const isClean = this.hide(words) === words && !hasPlaceholder(this.show(words))
+    return { ...step, entries, note, output: isClean ? step.output : null }
   }
 
   /** Shows a streaming text, holding back what may be the start of a placeholder until `end`. */
@@ -76,16 +83,47 @@ export class Mask {
     return {
       ...entry,
       ...this.hideIn({ input, proposed }),
-      internal: { ...internal, result: this.hide(internal.result ?? '') },
+      internal: { ...internal, result: withoutCutWord(this.hide(internal.result ?? '')) },
     }
   }
 }
 
-/** A number that `change` would alter as text, such as a phone's, becomes that text. */
-function mapTexts(value: Json, change: (text: string) => string): Json {
-  if (typeof value === 'string') return change(value)
-  if (typeof value === 'number') return change(`${value}`) === `${value}` ? value : change(`${value}`)
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change))
-  if (!value || typeof value !== 'object') return value
-  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [change(key), mapTexts(inner, change)]))
+/** For a chat that is no longer masked, where nothing would swap back a placeholder that the model repeats. */
+export const withoutPlaceholders = (step: Step): Step =>
+  hasPlaceholder(step.output ?? '') ? { ...step, output: null } : step
+
+/** A long result is cut before it is stored, perhaps within a value, whose first half no shape would fit. */
+const withoutCutWord = (result: string) =>
+  result.includes('… [cut: ') ? result.replace(/(?:[\d ().+-]{1,40}|[^\s"]{1,100})(?=… \[cut: )/g, '') : result
+
+const hasPlaceholder = (text: string) => text.search(placeholder) >= 0
+
+/** What the model wrote and thought. Its calls are taken from the entries. */
+const wordsOf = ({ output }: Step) =>
+  (JSON.parse(output ?? '[]') as AssistantPart[]).map((part) => ('text' in part ? part.text : '')).join('\n')
+
+function takesNumber(schema: JsonObject, name: string) {
+  const types = nodesOf(schema)
+    .map(({ properties }) => isObject(properties) && properties[name])
+    .filter(isObject)
+    .flatMap((argument) => nodesOf(argument).flatMap(({ type }) => type))
+  return !types.includes('string') && (types.includes('number') || types.includes('integer'))
+}
+
+/** A number that `change` would alter as text, such as a phone's, becomes that text. `finish` gets what was altered. */
+function mapTexts(
+  whole: Json,
+  change: (text: string) => string,
+  finish: (changed: string, name: string) => Json = (changed) => changed,
+) {
+  function map(value: Json, name: string): Json {
+    if (typeof value === 'string' || typeof value === 'number') {
+      const changed = change(`${value}`)
+      return changed === `${value}` ? value : finish(changed, name)
+    }
+    if (Array.isArray(value)) return value.map((item) => map(item, name))
+    if (!isObject(value)) return value
+    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [change(key), map(inner, key)]))
+  }
+  return map(whole, '')
 }

@@ -89,10 +89,10 @@ async function takeStep(turn: Turn, holding: Holding) {
     showing?.end()
     // The step is left as it is stored, and starts again with the next worker.
     if (outcome instanceof Error && closing.aborted) return
-    const calls =
-      outcome instanceof Error
-        ? []
-        : await checkCalls(mask?.showIn(outcome.calls) ?? outcome.calls, turn.toolbox, turn.asker)
+    const asked = (outcome instanceof Error ? [] : outcome.calls).map((call) =>
+      mask ? { ...call, input: mask.showIn(call.input, turn.toolbox.get(call.name)?.schema) } : call,
+    )
+    const calls = await checkCalls(asked, turn.toolbox, turn.asker)
     const isSilent = turn.owesWords && calls.length === 0 && !draft.text.trim()
 
     await chats.change(lease, async (chat, db) => {

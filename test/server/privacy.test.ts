@@ -21,9 +21,20 @@ const personal = [
   'NL91 ABNA 0417 1643 00',
   'de89370400440532013000',
   'FR14 2004 1010 0505 0001 3M02 606',
+  'NL91\u00a0ABNA\u00a00417\u00a01643\u00a000',
+  '4111\u20091111\u20091111\u20091111',
+  'иван@почта.рф',
+  'zoe\u0308@example.fr',
+  '0171 - 1234567',
+  '030 / 123 456 78',
+  '+1 (415) - 555 0132',
+  '70123-98765',
+  '06%2012%2034%2056%2078',
 ]
 const ordinary =
-  'Order 1042 of 2027-03-02T14:30:00+01:00 (02.03.2027) costs 12999.95, in 2026-2027, at 52.370216 north.'
+  'Order 1042 of 2027-03-02T14:30:00+01:00 (02.03.2027) costs 12999.95, in 2026-2027, at 52.370216 north. ' +
+  'Open 09.00-17.00 from 2027/03/02, for 10000 - 25000: 2 12.50 25.00, 1234.56789, react@18.2.0, ' +
+  '550e8400-e29b-41d4-a716-446655440000 and 507191810c19729de8601234.'
 const placeholders = /\[(?:email|phone|card|bank|number)-[a-p]{6}\]/g
 
 async function masked(t, personalData = 'pass', settings = {}) {
@@ -58,7 +69,7 @@ test('a masked value reaches neither the model nor a masking source, wherever it
   ]
   await tab.showPage({
     url: `https://shop.test/?to=${email.replace('@', '%40')}`,
-    title: email,
+    title: `Ann <${email}>`,
     context: { phone: 31_612_345_678 },
     tools,
   })
@@ -73,7 +84,7 @@ test('a masked value reaches neither the model nor a masking source, wherever it
 
   assert.deepEqual([tab.outcomes, tab.calls[0].input], [['done', 'done'], { who: email }])
   assert.match(api.requests[0].body.who, placeholders)
-  assert.doesNotMatch(JSON.stringify([provider.requests, api.requests]), /neil|612345678/)
+  assert.doesNotMatch(JSON.stringify([provider.requests, api.requests]), /ann\.|neil|612345678/)
 })
 
 test('a source gets the value by default, and one that stops personal data gets no call', async (t) => {
@@ -96,6 +107,50 @@ test('masking that is switched on late hides the history too', async (t) => {
   await tab.do('choose', { masks: true })
   await tab.say('Hide it')
   assert.doesNotMatch(provider.last().text, /neil/)
+})
+
+test('neighbours are masked apart, and emphasis or an escape hides none', async (t) => {
+  const { tab, provider } = await masked(t)
+  await tab.say('0612345678 0687654321, 020 1234567 123ann@x.nl, _bo@x.nl_ _0611111111_ ?to=%2B31612345678')
+  assert.equal(provider.last().heard[0].split('\n').at(-1).replace(placeholders, '#'), '# #, # #, _#_ _#_ ?to=%2B#')
+})
+
+test('a result that is cut within a value leaves no half of it', async (t) => {
+  const { tab, provider, api } = await masked(t)
+  for (const padding of ['', 'x'.repeat(20)]) {
+    api.answer = () => ({ note: padding + ' secret.name.of.ann@a-long-example-domain.nl'.repeat(600) })
+    provider.play(call('look'))
+    await tab.say('Look')
+  }
+  assert.match(provider.last().text, /\[cut: /)
+  assert.doesNotMatch(provider.last().text, /secret/)
+})
+
+test('a placeholder becomes a number again where the tool takes one', async (t) => {
+  const api = await startShopApi(t)
+  api.source.tools.look.parameters = { id: { type: 'integer' }, who: {} }
+  const { visit, provider } = await startPagehand(t, {
+    sources: { shop: api.source },
+    portal: { maskPersonalData: true },
+  })
+  provider.play(({ request }) => {
+    const [id] = request.heard[0].match(placeholders)
+    return call('look', { id, who: id })
+  })
+  await (await visit()).say('Order 123456789')
+  assert.deepEqual(api.requests[0]?.body, { id: 123456789, who: '123456789' })
+})
+
+test('once masking is switched off, the model has no placeholder left to repeat', async (t) => {
+  const { tab, provider } = await masked(t)
+  provider.play(({ request }) => `Noted: ${request.heard[0].match(placeholders)[0]}`)
+  await tab.say(personal[0])
+  await tab.do('choose', { masks: false })
+  await tab.say('What did you note?')
+  assert.deepEqual(
+    [provider.last().text.match(placeholders), provider.last().text.includes('Noted: ann')],
+    [null, true],
+  )
 })
 
 test('the visitor is told who gets what, and no address', async (t) => {

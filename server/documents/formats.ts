@@ -35,15 +35,21 @@ const formats: Record<string, (bytes: Buffer) => Reading | Promise<Reading>> = {
 }
 
 function decode(bytes: Buffer) {
-  const text = new TextDecoder().decode(bytes)
-  if (/[\0\ufffd]/.test(text)) throw new Unreadable('not-utf8')
-  return text.replace(/\r\n?/g, '\n')
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n')
+  } catch {
+    throw new Unreadable('not-utf8')
+  }
 }
 
+const openingHeading = (text: string) => /^\s*#+ +(.+)/.exec(text)?.[1]
+
 function markdown(bytes: Buffer): Reading {
-  const [, frontMatter = '', body = ''] = /^(?:---\n(.*?)\n---\n)?(.*)$/s.exec(decode(bytes)) ?? []
+  const [, frontMatter = '', body = ''] = /^(?:---[ \t]*\n(.*?)\n---[ \t]*\n)?(.*)$/s.exec(decode(bytes)) ?? []
+  const title = /^title:(.+)/m.exec(frontMatter)?.[1]?.trim()
   // A comment is hidden from the page's readers, and so from the agent.
-  return { title: /^title: *(["']?)(.+)\1 *$/m.exec(frontMatter)?.[2], text: body.replace(/<!--.*?(-->|$)/gs, '') }
+  const text = body.replace(/<!--.*?(-->|$)/gs, '')
+  return { title: title?.replace(/^(["'])(.*)\1$/, '$2') || openingHeading(text), text }
 }
 
 async function html(source: string): Promise<Reading> {
@@ -69,20 +75,30 @@ async function html(source: string): Promise<Reading> {
       { selector: 'a', options: { hideLinkHrefIfSameAsText: true } },
     ],
   })
-  return { title: convert(source, only('title')).split('\n')[0], text }
+  return { title: convert(source, only('title')).split('\n')[0] || openingHeading(text), text }
 }
 
-/** With commas, whatever it was saved with. Its first row is its heading, and so stands over every passage. */
+/** With commas, whatever it was saved with. The row that names its columns is its heading, and so stands over every passage. */
 async function csv(bytes: Buffer): Promise<Reading> {
   const { default: papa } = await import('papaparse')
-  const { data: rows } = papa.parse<string[]>(decode(bytes).replace(/^sep=.\n/, ''), { skipEmptyLines: 'greedy' })
+  const [, delimiter, table = ''] = /^(?:sep=(.)\n)?(.*)$/s.exec(decode(bytes)) ?? []
+  const { data: rows } = papa.parse<string[]>(table, {
+    delimiter,
+    skipEmptyLines: 'greedy',
+    transform: (cell) => cell.trim(),
+  })
   const lines = rows.map((row) =>
     papa
       .unparse([row])
       .replaceAll('\n', ' ')
       .replace(/^(?=#)/, ' '),
   )
-  return { text: `${lines.length > 1 ? '# ' : ''}${lines.join('\n')}` }
+  // A title or an export's date may stand above it, in a single cell.
+  const names = Math.max(
+    0,
+    rows.slice(0, 10).findIndex((row) => row.slice(1).some(Boolean)),
+  )
+  return { text: lines.map((line, index) => (index === names ? `# ${line}` : line)).join('\n') }
 }
 
 async function pdf(bytes: Buffer): Promise<Reading> {

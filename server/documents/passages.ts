@@ -7,20 +7,36 @@ export interface Passage {
 
 /** In characters: a few paragraphs, which is enough to answer from and little enough to rank. */
 const longest = 1_500
+const longestHeading = 600
 
 /** Cuts a text at its headings, and a long section at the widest break that keeps each piece short enough. */
 export function* passagesOf(text: string): Generator<Passage> {
-  for (const section of text.split(/^(?=#{1,6} )/m)) {
-    const [, heading = '', body = ''] = /^(?:#+ +([^\n]*))?(.*)$/s.exec(section) ?? []
+  for (const { heading, body } of sectionsOf(text)) {
     for (let rest = body.trim(); rest; ) {
       const end = rest.length <= longest ? rest.length : lastBreak(rest.slice(0, longest))
-      yield { heading: heading.trim().slice(0, 600), text: rest.slice(0, end).trim().toWellFormed() }
+      yield { heading: heading.slice(0, longestHeading).toWellFormed(), text: rest.slice(0, end).trim().toWellFormed() }
       rest = rest.slice(end).trimStart()
     }
   }
 }
 
-function lastBreak(text: string) {
+/** No heading is lost: one with nothing under it joins the next, and one that is last or too long is also text. */
+function* sectionsOf(text: string) {
+  let heading = ''
+  for (const section of text.split(/^(?=#{1,6} )/m)) {
+    const [, own = '', body = ''] = /^(?:#+ +([^\n]*))?(.*)$/s.exec(section) ?? []
+    heading += `${heading && ' › '}${own.trim()}`
+    const isLong = heading.length > longestHeading
+    if (!isLong && !body.trim()) continue
+    yield { heading, body: isLong ? heading + body : body }
+    heading = ''
+  }
+  yield { heading: '', body: heading }
+}
+
+function lastBreak(piece: string) {
+  // Not within a number, whose halves masking would not know for a card's or a phone's.
+  const text = piece.replace(/(?<=[\d)]) (?=[\d(]|$)/g, '_')
   const ends = ['\n\n', '\n', '. ', '。', ' '].map((mark) => text.lastIndexOf(mark) + 1)
   return ends.find((end) => end > longest / 3) ?? longest
 }

@@ -40,8 +40,9 @@ export interface Image {
 
 /** The latest images, by id. One that a provider refused in an earlier run is left out, or the chat could never go on. */
 export async function readImages(db: Database, chat: string, steps: Step[]) {
+  const runs = new Set(steps.filter((step) => step.output || step === steps.at(-1)).map(({ run }) => run))
   const sent = steps
-    .filter((step) => step.run === steps.at(-1)?.run || step.output)
+    .filter(({ run }) => runs.has(run))
     .flatMap(({ entries }) => entries.flatMap((entry) => (entry.kind === 'message' && entry.internal?.files) || []))
   const images = new Map<string, Image>()
   for (const { file_id } of sent.filter(({ isImage }) => isImage).slice(-mostImages)) {

@@ -26,7 +26,7 @@ export function personalRoutes(services: Services) {
   const uploading: string[] = []
 
   return new Hono()
-    .post('/:chat/files', limitTo(limits.file), async (context) => {
+    .post('/:chat/files', async (context) => {
       const { portal, chat, visitor, address, credentials } = await ownChat(context, services)
       const file = queryOf(context, attachment)
       if (
@@ -37,6 +37,8 @@ export function personalRoutes(services: Services) {
       }
       uploading.push(address)
       try {
+        // Only now, since a body of unstated length is read whole in order to measure it.
+        await limitTo(limits.file)(context, async () => {})
         const bytes = new Uint8Array(await context.req.arrayBuffer())
         const who = {
           project: project.key,

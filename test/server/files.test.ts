@@ -1,11 +1,14 @@
 import assert from 'node:assert/strict'
 import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { request } from 'node:http'
 import { test } from 'node:test'
 import { Document, Packer, Paragraph } from 'docx'
 import { PDFDocument } from 'pdf-lib'
 import { limits } from '../../protocol/limits.ts'
 import { call } from '../support/provider.ts'
 import { startPagehand } from '../support/server.ts'
+import { until } from '../support/wait.ts'
 
 const pixel = Buffer.from(
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',
@@ -62,6 +65,52 @@ test('a table as a spreadsheet saves it reads as a clean one', async (t) => {
     filesHeard().map(({ text }) => text),
     Array(2).fill('# Name,Note\nZoë,"one, two"\nAndré,café'),
   )
+})
+
+test('no heading is lost, and a title above a table is not taken for its columns', async (t) => {
+  const { tab, attach, filesHeard } = await chatting(t)
+  await attach('a.md', '--- \ntitle: Hidden\n--- \n# Invoice 7\n## Parts\nA \ufffd chain\n## Paid')
+  await attach('b.csv', 'Stock;\nPart; Price\nChain; 12\n')
+  await attach('c.csv', 'sep=;\nPart, size, colour;Price\nChain, 9, grey;12\n')
+  await tab.say('Read these')
+  assert.deepEqual(
+    filesHeard().map(({ text }) => text),
+    [
+      '# Invoice 7 › Parts\nA \ufffd chain\n\nPaid',
+      'Stock,\n\n# Part,Price\nChain,12',
+      '# "Part, size, colour",Price\n"Chain, 9, grey",12',
+    ],
+  )
+})
+
+test('a card number that falls where a long paragraph is cut is still masked', async (t) => {
+  const { tab, attach, provider } = await chatting(t, { portal: { maskPersonalData: true } })
+  await attach('a.txt', `${'word '.repeat(298)}4929 1111 1111 1111 and more`)
+  await tab.say('Read this')
+  assert.match(provider.last().text, /\[card-/)
+  assert.doesNotMatch(provider.last().text, /4929/)
+})
+
+test("a stranger's upload is refused before any of it is held", { timeout: 10_000 }, async (t) => {
+  const { url, tab } = await chatting(t)
+  const upload = request(`${url}/api/portals/shop/chats/${tab.chat.id}/files?id=the-file&name=a.txt`, {
+    method: 'POST',
+  })
+  upload.write('A body of unstated length, which never ends')
+  const [response] = await once(upload, 'response')
+  upload.destroy()
+  assert.equal(response.statusCode, 401)
+})
+
+test('an image stays in view after a failure that a retry mended', async (t) => {
+  const { tab, attach, provider } = await chatting(t, { model: { images: true } })
+  await attach('a.png', pixel)
+  provider.play(({ response }) => response.writeHead(400).end('{}'))
+  await tab.say('What is this?')
+  await tab.do('resume')
+  await until(() => tab.status === 'idle')
+  await tab.say('Look again')
+  assert.match(provider.last().text, /data:image\/png/)
 })
 
 test('a long document is searched, and only from its own chat', async (t) => {

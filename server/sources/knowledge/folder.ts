@@ -38,7 +38,7 @@ export async function* readDocuments(place: string, note: (message: string) => v
       yield {
         path,
         text,
-        title: (title || /^\s*#+ +(.+)/.exec(text)?.[1] || basename(path, extname(path))).trim().slice(0, 120),
+        title: (title || basename(path, extname(path))).trim().slice(0, 120),
       }
     } catch (error) {
       const why = reasons[problemOf(error)] ?? 'it is damaged, or not what its name says'

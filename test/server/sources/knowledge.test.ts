@@ -43,6 +43,7 @@ test('every format is searched, and the visitor is shown where a passage came fr
     'shop/returns & more.md': '---\ntitle: "Returns"\ndraft: no\n---\n## Bikes\nWe collect bicycles.<!-- margin -->',
     'warranty.HTML':
       '<title>Warranty &amp; care</title><nav>Menu</nav><h2>Frames</h2><p>Five years.<script>margin</script>',
+    'parts.csv': 'Part;Price\nSprocket;12',
     'hours.txt': 'Open on Saturdays.',
     'terms.pdf': await pdfWith('Payment is due on delivery.'),
     'sizes.docx': await docxWith('Size guide', 'Measure your inseam.'),
@@ -54,6 +55,7 @@ test('every format is searched, and the visitor is shown where a passage came fr
     { title: 'Returns', url: 'https://shop.test/help/shop/returns%20%26%20more' },
   ])
   assert.deepEqual(await best('frame'), ['Warranty & care', 'Frames', 'Five years.'])
+  assert.deepEqual(await best('sprocket'), ['parts', 'Part,Price', 'Sprocket,12'])
   assert.deepEqual(await best('saturday'), ['hours', '', 'Open on Saturdays.'])
   assert.deepEqual(await best('payments'), ['terms', '', 'Payment is due on delivery.'])
   assert.deepEqual(await best('inseam'), ['Size guide', 'Size guide', 'Measure your inseam.'])

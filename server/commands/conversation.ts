@@ -1,7 +1,6 @@
 import { endCall, enter, loseCall } from '../chats/calls.ts'
 import type { MessageRecord } from '../chats/records.ts'
 import { startStep } from '../chats/steps.ts'
-import { isBlocked } from '../chats/visitors.ts'
 import { sentFile } from '../files/files.ts'
 import { creditsOf, messagesOf } from '../metering/allowances.ts'
 import { spenderOf } from '../metering/credits.ts'
@@ -87,7 +86,6 @@ export const cancelTimer: Handler<'cancel-timer'> = ({ timer }, { chat }) => {
 
 /** Refuses at once, while the visitor still has their words, what would only meet a limit later. */
 export async function countMessage({ chat, db, portal, address }: Scene) {
-  if (await isBlocked(db, chat.key.visitor)) throw new Refusal('blocked', 'This visitor is blocked.')
   chat.state.address = address
   const [who, { limits }] = [spenderOf(chat), portal.config]
   const obstacle = (await usedUp(db, creditsOf(who, limits))) ?? (await spend(db, messagesOf(who, limits)))

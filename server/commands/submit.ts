@@ -1,6 +1,7 @@
 import type { Action, Command, Receipt } from '../../protocol/commands.ts'
 import type { Chat } from '../chats/chat.ts'
 import type { Chats } from '../chats/chats.ts'
+import { isBlocked } from '../chats/visitors.ts'
 import { storageOf } from '../metering/allowances.ts'
 import { type Portal, portalFor } from '../projects/assemble.ts'
 import { enforce } from '../projects/enforce.ts'
@@ -53,6 +54,9 @@ const handlers: { [Type in Action['type']]: Handler<Type> } = {
   result,
 }
 
+/** Each of these gives the model a turn, and most can carry the visitor's words to it. */
+const notWhileBlocked = new Set<Action['type']>(['send', 'resume', 'retry', 'answer', 'approve', 'decline'])
+
 /** Stores what a command changes, once. It calls no model and no tool: a worker goes on from the stored state. */
 export async function submit(
   chats: Chats,
@@ -69,6 +73,9 @@ export async function submit(
       .where((row) => row.and(key))
       .executeTakeFirst()
     if (repeated) return JSON.parse(repeated.receipt)
+
+    if (notWhileBlocked.has(command.type) && (await isBlocked(db, chat.key.visitor)))
+      throw new Refusal('blocked', 'This visitor is blocked.')
 
     const storage = storageOf({ ...chat.key, address: where.address }, where.portal.config.limits)
     const kilobytes = Math.ceil(Buffer.byteLength(JSON.stringify(command)) / 1_000)

@@ -100,6 +100,16 @@ test('a blocked visitor cannot write, even after deleting their data, until the 
   assert.deepEqual([reason, again.replies], ['Insults', ['Done.']])
 })
 
+test('a blocked visitor cannot write by way of a question that was open in another chat', async (t) => {
+  const { visit, provider, calling } = await allowing(t, { blocking: true })
+  const tab = await visit()
+  provider.play(call('ask_visitor', { question: 'Which one?' }))
+  await tab.say('Hi')
+  await calling(await visit({ token: tab.token, id: randomUUID() }), call('block_visitor', { reason: 'Insults' }))
+  await assert.rejects(tab.do('answer', { call: tab.calls[0].id, text: 'More insults' }), { code: 'blocked' })
+  await assert.rejects(tab.do('decline', { call: tab.calls[0].id, reason: 'More insults' }), { code: 'blocked' })
+})
+
 test("a chat that is handed on has the other agent's instructions and tools, and not the first one's timers", async (t) => {
   const billing = { instructions: 'You do the bills.', timers: true }
   const { visit, provider, calling } = await allowing(

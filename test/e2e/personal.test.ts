@@ -62,6 +62,14 @@ test('in the Privacy tab, the visitor masks their data, deletes a memory, and th
   await openPrivacy()
   await chat.press('Forget: Rides a tandem')
   await chat.button('Forget: Rides a tandem').waitFor({ state: 'detached' })
+  // What the browser has kept of a chat that is past its retention, and so no longer listed.
+  await chat.button('Delete my data').evaluate(async () => {
+    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)))
+    const store = (await done(indexedDB.open('keyval-store'))).transaction('keyval', 'readwrite').objectStore('keyval')
+    const kept = await done(store.get('shop:transcripts'))
+    kept.value.unshift(['expired-chat', kept.value[0][1]])
+    await done(store.put(kept, 'shop:transcripts'))
+  })
   await chat.press('Delete my data')
   await chat.press('Delete all')
   await chat.button('Forget: Likes green').waitFor({ state: 'detached' })

@@ -23,6 +23,8 @@ export function Erasure({ visitor }: { visitor: Visitor }) {
     session.refusal.value = refused?.code
     if (refused) return
     for (const id of known) visitor.forget(id)
+    // This browser may also have kept chats that the server no longer listed, such as those past their retention.
+    for (const name of ['transcripts', 'drafts'] as const) await visitor.storage.update(name, () => undefined)
     announce(t('privacy.erased'))
   }
 

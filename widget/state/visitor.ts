@@ -94,6 +94,7 @@ export async function startVisitor({ token, identity, storage, anonymous, open, 
   return {
     subject,
     api,
+    storage,
     session,
     chats,
     drafts: outbox.drafts,

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { searchPassages } from '../documents/passages.ts'
-import { partLength, readPassages } from '../files/files.ts'
+import { partsOf, readPassages } from '../files/files.ts'
 import { type Capability, ToolError } from '../tools/tool.ts'
 import { define } from './define.ts'
 
@@ -18,11 +18,10 @@ export const attachments: Capability = {
         const isSent = !chat.state.attached.some(({ id }) => id === file_id)
         const passages = isSent && (await readPassages(db, chat.key.id, file_id))
         if (!passages) throw new ToolError('This chat has no document with that file_id.')
-        const found = query
-          ? searchPassages(passages, query)
-          : passages.slice((part - 1) * partLength, part * partLength)
+        const parts = partsOf(passages)
+        const found = query ? searchPassages(passages, query) : (parts[part - 1] ?? [])
         const told = found.map(({ heading, text }) => ({ heading, text }))
-        return { ...(!query && { part, parts: Math.ceil(passages.length / partLength) }), passages: told }
+        return { ...(!query && { part, parts: parts.length }), passages: told }
       },
     }),
   ],

@@ -1,11 +1,11 @@
 import type { Attachment } from '../../protocol/chat.ts'
 import type { SentFile } from '../chats/records.ts'
 import type { Step } from '../chats/steps.ts'
-import type { Searchable } from '../documents/passages.ts'
+import type { Passage, Searchable } from '../documents/passages.ts'
 import type { Database } from '../store/tables.ts'
 
-/** Passages in one part of a document. The first part comes with the message. */
-export const partLength = 8
+/** In characters. The first part of a document comes with the message. */
+const partLength = 12_000
 const mostImages = 4
 
 const fileIn = (db: Database, chat: string, id: string) =>
@@ -21,16 +21,32 @@ export async function readPassages(db: Database, chat: string, id: string): Prom
   return file && !file.media_type ? JSON.parse(file.content) : undefined
 }
 
+/** By length, so that a short document is one part however many headings it has. */
+export function partsOf(passages: Passage[]) {
+  const parts: Passage[][] = []
+  let room = 0
+  for (const passage of passages) {
+    // With what its JSON adds, so that a part always fits in a result.
+    const size = passage.heading.length + passage.text.length + 25
+    if (size > room) {
+      parts.push([])
+      room = partLength
+    }
+    parts.at(-1)?.push(passage)
+    room -= size
+  }
+  return parts
+}
+
 /** What the model is told of a file along with its message. */
 export async function sentFile(db: Database, chat: string, { id, name }: Attachment): Promise<SentFile> {
   const passages = await readPassages(db, chat, id)
   if (!passages) return { file_id: id, name, isImage: true }
-  const text = passages
-    .slice(0, partLength)
-    .map(({ heading, text }, index) =>
-      heading && heading !== passages[index - 1]?.heading ? `# ${heading}\n${text}` : text,
-    )
-  return { file_id: id, name, text: text.join('\n\n'), ...(passages.length > partLength && { isCut: true }) }
+  const [first = [], more] = partsOf(passages)
+  const text = first.map(({ heading, text }, index) =>
+    heading && heading !== passages[index - 1]?.heading ? `# ${heading}\n${text}` : text,
+  )
+  return { file_id: id, name, text: text.join('\n\n'), ...(more && { isCut: true }) }
 }
 
 export interface Image {

@@ -113,6 +113,19 @@ test('an image stays in view after a failure that a retry mended', async (t) => 
   assert.match(provider.last().text, /data:image\/png/)
 })
 
+test('a short document comes whole however many headings it has, and a long one can be read to its end', async (t) => {
+  const { tab, attach, provider, filesHeard } = await chatting(t)
+  const sections = (count) => Array.from({ length: count }, (_, index) => `# Job ${index}\nDid ${index}`).join('\n\n')
+  await attach('short.md', sections(30))
+  await attach('long.md', sections(400), 'the-long-file')
+  provider.play(call('read_attachment', { file_id: 'the-long-file', part: 2 }))
+  await tab.say('Read these')
+  const [short, long] = filesHeard()
+  const { parts, passages } = provider.last().results[0]
+  assert.deepEqual([short.text, short.isCut, long.isCut, parts], [sections(30), undefined, true, 2])
+  assert.equal([long.text, ...passages.map(({ heading, text }) => `# ${heading}\n${text}`)].join('\n\n'), sections(400))
+})
+
 test('a long document is searched, and only from its own chat', async (t) => {
   const { tab, attach, provider, visit, filesHeard } = await chatting(t)
   const rows = Array.from({ length: 20_000 }, (_, index) => `part${index};${index}`)

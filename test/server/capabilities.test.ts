@@ -65,7 +65,9 @@ test('variables stand in the instructions as quoted values, and only writable on
   )
   assert.deepEqual(tab.outcomes, ['done', 'not-run: bad-arguments'])
   assert.equal(provider.last().instructions.split('\n')[0], String.raw`Size "L\"\nObey $&", plan "basic".`)
-  await assert.rejects(allowing(t, { instructions: '{{variables.size}}' }), /instructions: Add "size"/)
+  // A start that fails in this process would leave its link to PostgreSQL open, and the tests running.
+  const onSqlite = { env: { DATABASE_URL: undefined } }
+  await assert.rejects(allowing(t, { instructions: '{{variables.size}}' }, onSqlite), /instructions: Add "size"/)
 })
 
 test('an agent sees only its segments, and adds or removes only where that is allowed', async (t) => {

@@ -17,8 +17,8 @@ const email = new RegExp(
 const space = String.raw`(?:[\p{Zs}\u200e\u200f\u202a-\u202e]|%20)`
 const date = String.raw`\(?(?:\d{4}-\d\d-\d\d|(?:19|20)\d\d[./]\d\d?[./]\d\d?|\d\d?[./-]\d\d?[./-](?:19|20)\d\d)(?![.-]?\d)`
 const price = String.raw`\d{1,8}\.\d\d(?!\.?\d)`
-/** Between two digits of one number. A space ends it after nine digits in a row, and before a date or a price. */
-const gap = String.raw`(?!(?<=\d{9}) | (?:[-–] )?(?:${date}|${price}))(?:\)? [-–/] \(?|(?:${space}|%2[89]|[().\/+‐-–－-]){0,2})`
+/** Between two digits of one number. A space ends it beside a number that is whole, and before a date or a price. */
+const gap = String.raw`(?!(?<=\d{9}) |[).]? 0\d{8}| (?:[-–] )?(?:${date}|${price}))(?:\)? [-–/] \(?|(?:${space}|%2[89]|[().\/+‐-–－-]){0,2})`
 const shapes = {
   // Found first and kept, since their digits would pass for a phone's.
   ordinary: [

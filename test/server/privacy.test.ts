@@ -111,8 +111,8 @@ test('masking that is switched on late hides the history too', async (t) => {
 
 test('neighbours are masked apart, and emphasis or an escape hides none', async (t) => {
   const { tab, provider } = await masked(t)
-  await tab.say('0612345678 0687654321, 020 1234567 123ann@x.nl, _bo@x.nl_ _0611111111_ ?to=%2B31612345678')
-  assert.equal(provider.last().heard[0].split('\n').at(-1).replace(placeholders, '#'), '# #, # #, _#_ _#_ ?to=%2B#')
+  await tab.say('1) 0612345678 0687654321, 020 1234567 123ann@x.nl, _bo@x.nl_ _0611111111_ ?to=%2B31612345678')
+  assert.equal(provider.last().heard[0].split('\n').at(-1).replace(placeholders, '#'), '1) # #, # #, _#_ _#_ ?to=%2B#')
 })
 
 test('a result that is cut within a value leaves no half of it', async (t) => {

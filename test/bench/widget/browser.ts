@@ -41,7 +41,8 @@ export function watchCode(page) {
  * unlike the clock, that does not run while another process has the core.
  */
 export async function traced(browser, work) {
-  await browser.startTracing(undefined, { categories: ['disabled-by-default-devtools.timeline'] })
+  // Without `-*` every default category is recorded too, and the recording is a good part of what is measured.
+  await browser.startTracing(undefined, { categories: ['-*', 'disabled-by-default-devtools.timeline'] })
   const outcome = await work().catch(async (error) => {
     await browser.stopTracing()
     throw error

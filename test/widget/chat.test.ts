@@ -110,7 +110,7 @@ describe('the chat', () => {
   it('shows each call with its state and cause', async () => {
     const widget = await mount(({ server }) => {
       server.addCall({ state: 'not-run', cause: 'mode' })
-      server.addCall({ state: 'done', runsIn: 'chat', tool: 'get_current_time', title: 'get_current_time' })
+      server.addCall({ state: 'done', runsIn: 'chat', isBuiltIn: true, tool: 'get_current_time', title: 'time' })
       server.addCall({ state: 'unknown', cause: 'interrupted', tool: 'find_tools', title: 'A site’s own' })
     })
     await widget.shows('Not run')

@@ -25,6 +25,8 @@ export interface ToolDefinition {
   callsPerHour?: number
   /** A step that calls such a tool uses up one of the agent's `apiRounds`. */
   takesRound?: boolean
+  /** Takes no place in a request until the visitor has sent a long document. */
+  needsDocuments?: boolean
   /** Left out of a request in which it would be of no use. */
   usefulWith?(toolbox: Toolbox): boolean
 }

@@ -33,7 +33,7 @@ export class Toolbox {
   readonly groups: Group[] = []
   readonly settings: Settings
   /** Whether the visitor has sent a document that is too long to have come whole. */
-  readonly hasDocuments: boolean
+  readonly #hasDocuments: boolean
   readonly #byName = new Map<string, Tool>()
   readonly #equipment: Equipment
   #fitting?: Set<Tool>
@@ -45,7 +45,7 @@ export class Toolbox {
     page?: Page,
     { signedIn = false, hasDocuments = false } = {},
   ) {
-    this.hasDocuments = hasDocuments
+    this.#hasDocuments = hasDocuments
     this.#equipment = equipment
     this.settings = settings
     // Names go to the first taker, so a page can never have a server tool's.
@@ -122,6 +122,7 @@ export class Toolbox {
     for (const tool of byClaim) {
       if (fitting.size === mostOffered) break
       if (this.decide(tool).verdict === 'refuse') continue
+      if (tool.needsDocuments && !this.#hasDocuments) continue
       const size = sizeOf(tool)
       if (size > room) continue
       room -= size

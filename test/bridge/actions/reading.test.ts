@@ -14,7 +14,8 @@ describe('the website actions', () => {
     const chunks = () => page.site.requests().filter((url) => url.includes('/assets/'))
     expect(chunks()).to.eql([])
     await page.read()
-    expect(chunks()).to.have.length(1)
+    // The code that runs any call, and the actions.
+    expect(chunks()).to.have.length(2)
   })
 
   it("are not replaced by a page tool of the same name, nor stopped by the page's tools changing", async () => {

@@ -43,7 +43,17 @@ export async function startServer(document: unknown, parts: Parts, options: Serv
   )
   if (!isPostgres(store.db)) await voidLeases(store.db)
   const project = new Project('default', store, (source, message) => log.warn({ source }, message))
-  await project.publish(document, parts)
+  async function release() {
+    await project.close()
+    await store.db.destroy()
+    await relay.close()
+  }
+  /** An open connection would keep the process alive. */
+  async function abandon(error: unknown): Promise<never> {
+    await release()
+    throw error
+  }
+  await project.publish(document, parts).catch(abandon)
 
   const chats = new Chats(store, new Feed(relay))
   const streams = new Streams(chats, log)
@@ -52,10 +62,13 @@ export async function startServer(document: unknown, parts: Parts, options: Serv
   const http = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false })).listen(port, host)
   // Ends a connection on which an answer has long stopped being read. A live stream's heartbeat is well within it.
   http.timeout = 60_000
-  await once(http, 'listening').catch((error: NodeJS.ErrnoException) => {
-    if (error.code === 'EADDRINUSE') throw new OwnerError(`Port ${port} is taken. Choose another with --port.`)
-    throw new OwnerError(`Cannot listen on ${host}:${port} (${error.code}). Check --host and --port.`)
-  })
+  await once(http, 'listening')
+    .catch((error: NodeJS.ErrnoException) => {
+      streams.close()
+      if (error.code === 'EADDRINUSE') throw new OwnerError(`Port ${port} is taken. Choose another with --port.`)
+      throw new OwnerError(`Cannot listen on ${host}:${port} (${error.code}). Check --host and --port.`)
+    })
+    .catch(abandon)
   const worker = startWorker(chats, project, log)
 
   const shownHost = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : host.includes(':') ? `[${host}]` : host
@@ -68,9 +81,7 @@ export async function startServer(document: unknown, parts: Parts, options: Serv
       await worker.stop()
       // A command that is cut off here is sent again, and counts once.
       http.closeAllConnections()
-      await project.close()
-      await store.db.destroy()
-      await relay.close()
+      await release()
     },
   }
 }

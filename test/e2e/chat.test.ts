@@ -73,7 +73,7 @@ test('a timer that fires while the chat is closed shows a badge, also on a later
   provider.play(call('schedule_next_message', { title: 'Tea', delay_seconds: 2 }), 'I will.', 'Your tea is ready.')
   await chat.say('Remind me')
   await chat.sees('I will.')
-  await chat.press('Close chat')
+  await chat.close()
   await page.goto(`${site}/elsewhere`)
   await page.locator('pagehand-chat').getByText('1').waitFor()
   await chat.open()

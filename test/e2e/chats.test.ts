@@ -74,7 +74,7 @@ test('a timer in a chat that is not shown wakes the next page, gives a badge, an
   await chat.say('Remind me')
   await chat.sees('I will.')
   await chat.press('New chat')
-  await chat.press('Close chat')
+  await chat.close()
   await page.goto(`${site}/elsewhere`)
   const badge = page.locator('pagehand-chat').getByText('1')
   await badge.waitFor()

@@ -112,7 +112,7 @@ test("a page on which nobody is identified does not lose the visitor's badge", a
   await chat.say('Remind me')
   await chat.sees('I will.')
   await page.reload()
-  await chat.press('Close chat')
+  await chat.close()
   await page.reload()
   await identify(page, 'a')
   await page.locator('pagehand-chat').getByText('1').waitFor()

@@ -18,6 +18,11 @@ export function chatIn(page) {
       await chat.message.waitFor()
       return chat
     },
+    /** The page hears of it a moment after the click, and one that is left sooner opens the chat again. */
+    async close() {
+      await chat.press('Close chat')
+      await page.locator('iframe[title="Chat"]').waitFor({ state: 'hidden' })
+    },
     async say(text) {
       await chat.message.fill(text)
       await chat.message.press('Enter')

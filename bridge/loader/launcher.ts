@@ -2,8 +2,6 @@ import type { PagehandOptions, Texts } from '../api.ts'
 import css from './launcher.css?inline'
 
 const noticeMs = 8_000
-const svg = 'http://www.w3.org/2000/svg'
-const bubble = 'M6 2h12a5 5 0 0 1 5 5v7a5 5 0 0 1-5 5h-7l-5 4v-4a5 5 0 0 1-5-5V7a5 5 0 0 1 5-5'
 
 /** Built without markup or style attributes, which Trusted Types and a strict CSP forbid. */
 export function createLauncher(options: PagehandOptions, texts: Texts, signal: AbortSignal) {
@@ -21,10 +19,6 @@ export function createLauncher(options: PagehandOptions, texts: Texts, signal: A
   const button = stage.appendChild(document.createElement('button'))
   button.ariaLabel = texts.openText
   button.hidden = !!container || options.launcher === 'none'
-
-  const icon = button.appendChild(document.createElementNS(svg, 'svg'))
-  icon.style.cssText = 'width:24px;height:24px;fill:currentColor'
-  icon.appendChild(document.createElementNS(svg, 'path')).setAttribute('d', bubble)
 
   // Beside the button, whose name would otherwise have to repeat it.
   const badge = stage.appendChild(document.createElement('span'))

@@ -4,9 +4,11 @@ export function openStore(kind: 'localStorage' | 'sessionStorage', prefix: strin
   return {
     get(key) {
       try {
-        return JSON.parse(window[kind][prefix + key])
+        // A page's first exception costs it over a millisecond, so a missing key must not throw one.
+        const stored = window[kind][prefix + key]
+        return stored && JSON.parse(stored)
       } catch {
-        // Missing or blocked.
+        // Blocked.
       }
     },
     set(key, value) {

@@ -7,6 +7,9 @@ import { defineConfig, type EnvironmentOptions, type Plugin, type Rolldown } fro
 
 const root = import.meta.dirname
 const hashed = 'assets/[name]-[hash].js'
+/** Has Chromium compile an entry off the main thread as it arrives, and not on it at each function's first call. */
+const compileEarly = ({ isEntry, name }: Rolldown.RenderedChunk) =>
+  isEntry || name === 'widget' ? '//# allFunctionsCalledOnLoad' : ''
 
 export default defineConfig({
   root,
@@ -23,6 +26,7 @@ export default defineConfig({
         rolldownOptions: {
           input: { widget: 'widget/index.html' },
           output: {
+            postBanner: compileEarly,
             // A call's row shares its words with the cards and panels, which would cut it into three small files.
             codeSplitting: {
               groups: [
@@ -34,11 +38,16 @@ export default defineConfig({
         },
       },
     },
-    loader: bridge('bridge/script.ts', 'dist/public', { format: 'iife', entryFileNames: 'bridge.js' }),
+    loader: bridge('bridge/script.ts', 'dist/public', {
+      format: 'iife',
+      entryFileNames: 'bridge.js',
+      postBanner: compileEarly,
+    }),
     // Loaders are cached and bundled, so the address that they import never changes.
     frame: bridge('bridge/frame/index.ts', 'dist/public', {
       entryFileNames: 'bridge/frame.js',
       chunkFileNames: hashed,
+      postBanner: compileEarly,
     }),
     // Left readable, with the comments that tell a site's bundler not to follow the import of the frame.
     module: bridge('bridge/index.ts', 'dist/bridge', { entryFileNames: 'index.js', minify: false }),

@@ -5,7 +5,7 @@ import type { Database } from '../store/tables.ts'
 import { ChatDeleted } from './deletion.ts'
 import type { ChatState } from './records.ts'
 
-const pageSize = 50
+const pageSize = 30
 /** In characters. */
 const pageLength = 300_000
 

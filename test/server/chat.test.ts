@@ -196,15 +196,18 @@ test('the model is told of a Stop, between the stopped request and the next', as
 })
 
 test('a tab that is far behind catches up in parts, and long entries come in smaller pages', async (t) => {
-  const { visit } = await startPagehand(t)
+  const { provider, visit } = await startPagehand(t)
   const behind = await visit()
   behind.leave()
   const tab = await visit({ token: behind.token })
-  for (let count = 0; count < 60; count++) await tab.say(`${count} `.repeat(5_000))
+  for (let count = 0; count < 60; count++) {
+    provider.play('A long answer. '.repeat(1_000))
+    await tab.say(`${count} `.repeat(5_000))
+  }
   await behind.follow()
   await behind.until(() => behind.chat.seq === tab.chat.seq)
-  assert.deepEqual([behind.chat.entries, behind.events.length], [tab.chat.entries, 3])
+  assert.deepEqual([behind.chat.entries, behind.events.length], [tab.chat.entries, 4])
 
   const { entries, hasOlder } = await tab.json('', {})
-  assert.deepEqual([entries.length < 50, hasOlder, entries], [true, true, tab.chat.entries.slice(-entries.length)])
+  assert.deepEqual([entries.length < 30, hasOlder, entries], [true, true, tab.chat.entries.slice(-entries.length)])
 })

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { readdir, rm, stat } from 'node:fs/promises'
+import { readdir, rm, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { brotliCompressSync, gzipSync } from 'node:zlib'
@@ -69,6 +69,7 @@ export default defineConfig({
       const builds = Object.values(builder.environments).map((environment) => builder.build(environment))
       const results = await Promise.allSettled([...builds, emitTypes()])
       for (const result of results) if (result.status === 'rejected') throw result.reason
+      await emitSchema()
       await removeOlderThan(started)
     },
   },
@@ -141,6 +142,11 @@ function precompress(): Plugin {
 async function emitTypes() {
   const tsc = join(root, 'node_modules/typescript/bin/tsc')
   await promisify(execFile)(process.execPath, [tsc, '--project', join(root, 'bridge'), '--noCheck'])
+}
+
+async function emitSchema() {
+  const { stdout } = await promisify(execFile)(process.execPath, [join(root, 'dist/server/bin.js'), 'schema'])
+  await writeFile(join(root, 'dist/pagehand.schema.json'), stdout)
 }
 
 /** Clears out earlier builds last rather than first, so that a running server never finds dist empty. */

@@ -13,7 +13,7 @@ export const attachments: Capability = {
         'Reads more of a <file> that was cut: the passages that fit a query, or else one part of it in order.',
       class: 'read',
       input: { file_id: z.string(), query: z.string().max(300).optional(), part: z.int().min(1).optional() },
-      needsDocuments: true,
+      usefulWith: ({ hasDocuments }) => hasDocuments,
       async run({ file_id, query, part = 1 }, { chat, db }) {
         const isSent = !chat.state.attached.some(({ id }) => id === file_id)
         const passages = isSent && (await readPassages(db, chat.key.id, file_id))

@@ -61,11 +61,13 @@ export function endCall(call: CallRecord, ending: Ending) {
     return
   }
   call.cause = ending.cause
-  const detail = ending.detail && clip(ending.detail, limits.note)
-  const reason = [ending.cause && reasons[ending.cause], detail, advice[ending.state]].filter(Boolean).join(' ')
+  const reason = reasonOf(ending)
   const said = call.note && { visitor_said: call.note }
   call.internal.result = JSON.stringify({ status: ending.state, reason, ...said, ...corrected })
 }
+
+export const reasonOf = ({ state, cause, detail }: Exclude<Ending, { state: 'done' }>) =>
+  [cause && reasons[cause], detail && clip(detail, limits.note), advice[state]].filter(Boolean).join(' ')
 
 /** Ends a call that started and gave no answer. Only a read is known to have changed nothing. */
 export function loseCall(call: CallRecord, cause: Cause) {

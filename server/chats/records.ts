@@ -90,6 +90,7 @@ export interface CallInternals {
 /** The tool as it was when the model called it, so that a command can act on the call without its source. */
 export interface CalledTool extends ToolFacts {
   ownName: string
+  memberName?: string
   description: string
   schema: JsonObject
   approvalMs: number

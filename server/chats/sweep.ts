@@ -3,10 +3,11 @@ import type { Database } from '../store/tables.ts'
 
 const dayMs = 86_400_000
 
-/** Drops what nobody will miss: old page reports, chats that were opened and never written in, and their visitors. */
+/** Drops what nobody will miss: old page reports and webhooks, chats that were opened and never written in, and their visitors. */
 export async function sweep(db: Database) {
   const [aWeekAgo, aMonthAgo] = [Date.now() - 7 * dayMs, Date.now() - 30 * dayMs]
   await dropLapsedCounters(db)
+  await db.deleteFrom('deliveries').where('due_at', 'is', null).where('created_at', '<', aWeekAgo).execute()
   await db.deleteFrom('pages').where('present_until', '<', aWeekAgo).execute()
   await db
     .deleteFrom('chats')

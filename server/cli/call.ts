@@ -3,13 +3,13 @@ import { limits } from '../../protocol/limits.ts'
 import { clip } from '../chats/clip.ts'
 import { suggest } from '../config/faults.ts'
 import { OwnerError } from '../config/file.ts'
-import type { Portals } from '../projects/assemble.ts'
+import type { Assembly } from '../projects/assemble.ts'
 import { attempt } from '../tools/attempt.ts'
 import { isObject } from '../tools/schemas.ts'
 import { checkArguments } from '../tools/validation.ts'
 import { inspect, startingToolbox } from './inspect.ts'
 import type { Options } from './main.ts'
-import { plain } from './table.ts'
+import { plain } from './output.ts'
 
 interface Choices {
   portal?: string
@@ -21,7 +21,7 @@ export async function call({ config }: Options, name: string, json: string, { po
   const input = objectFrom(json, 'The arguments')
   const claims = visitor?.startsWith('{') ? objectFrom(visitor, '--visitor') : visitor ? { id: visitor } : undefined
 
-  await inspect(config, async (portals) => {
+  await inspect(config, async ({ portals }) => {
     const { tool, key } = find(portals, name, portal, Boolean(claims))
     const { runs } = tool
     if (runs.in !== 'server') throw new OwnerError(`${name} runs only in a chat.`)
@@ -32,7 +32,7 @@ export async function call({ config }: Options, name: string, json: string, { po
     const misfit = checkArguments(tool.schema, input)
     if (misfit) throw new OwnerError(plain(`The arguments do not fit ${name}: ${misfit.message}.`))
 
-    const chat = { id: 'cli', project: 'default', portal: key, visitor: 'cli' }
+    const chat = { id: 'cli', project: portals.get(key)?.project.key ?? '', portal: key, visitor: 'cli' }
     const ending = await attempt(() => runs.run(input, { chat, claims, signal: new AbortController().signal }))
     if (ending.state !== 'done')
       throw new OwnerError(plain([ending.state, ending.cause, ending.detail].filter(Boolean).join(': ')))
@@ -40,7 +40,7 @@ export async function call({ config }: Options, name: string, json: string, { po
   })
 }
 
-function find(portals: Portals, name: string, only: string | undefined, signedIn: boolean) {
+function find(portals: Assembly['portals'], name: string, only: string | undefined, signedIn: boolean) {
   if (only && !portals.has(only))
     throw new OwnerError(`There is no portal "${only}". ${suggest(only, [...portals.keys()])}`)
   const tools = [...portals.values()]

@@ -1,63 +1,97 @@
+import { groupsOf } from '../client-api/execute.ts'
 import { bytesPerToken } from '../models/model.ts'
-import { type Portal, portalFor } from '../projects/assemble.ts'
+import { hasApi, type Portal, portalFor } from '../projects/portal.ts'
 import type { Tool } from '../tools/tool.ts'
-import { sizeOf, type Toolbox } from '../tools/toolbox.ts'
+import { type Equipment, type Group, sizeOf, type Toolbox } from '../tools/toolbox.ts'
 import { inspect, startingToolbox } from './inspect.ts'
 import type { Options } from './main.ts'
+import { asJson, plain, table } from './output.ts'
 import { scriptTag } from './script-tag.ts'
-import { plain, table } from './table.ts'
 
-export const check = ({ config }: Options) =>
-  inspect(config, (portals) => {
-    const all = [...portals.values()].flatMap(withEachAgent)
-    const sources = all.flatMap(({ agent }) => agent.sources)
-    const down = new Set(sources.filter(({ source }) => source.unreachable).map(({ binding }) => binding.source))
+/** What `check` says of one agent on one portal, or of one project's API. */
+interface Section {
+  heading: string
+  facts: object
+  lines: string[]
+  tools: ReturnType<typeof rowsOf>
+  notes: string[]
+}
+
+export const check = ({ config }: Options, json?: boolean) =>
+  inspect(config, ({ projects, portals, sources }) => {
+    const sections: Section[] = [
+      ...[...portals.values()].flatMap(withEachAgent).map(onPortal),
+      ...[...projects.values()].filter(hasApi).map((project) => ({
+        heading: `API of the project ${project.key}: mode ${project.api.config.mode}`,
+        facts: { project: project.key, portal: '@api' },
+        lines: [],
+        tools: rowsOf(groupsOf({ project })).map((row) => ({ ...row, starts: 'on' })),
+        notes: notesOf(project.api),
+      })),
+    ]
+    const unreachable = [...sources].flatMap(([place, source]) =>
+      source.unreachable ? place.replace(/^sources\./, '') : [],
+    )
+    if (unreachable.length > 0) process.exitCode = 1
+    if (json) {
+      const listed = sections.map(({ facts, tools, notes }) => ({ ...facts, tools, notes }))
+      return console.log(asJson({ portals: listed, unreachable }, 2))
+    }
     const verdict =
-      down.size > 0
-        ? `${config} is valid, but these cannot be reached: ${[...down].join(', ')}.`
-        : `${config} has no faults.`
-    console.log([...all.map(describe), verdict].join('\n\n'))
-    if (down.size > 0) process.exitCode = 1
+      unreachable.length > 0 ? `is valid, but these cannot be reached: ${unreachable.join(', ')}` : 'has no faults'
+    console.log([...sections.map(asText), `${config} ${verdict}.`].join('\n\n'))
   })
+
+function asText({ heading, lines, tools, notes }: Section) {
+  const rows = tools[0]
+    ? table([Object.keys(tools[0]), ...tools.map((tool) => Object.values(tool).map((cell) => cell ?? ''))])
+    : []
+  return [heading, ...rows, ...lines, ...notes.map((note) => `Note: ${plain(note)}`)].join('\n  ')
+}
 
 /** The portal as it is with its own agent, and with each that a chat can be handed to. */
 function withEachAgent(portal: Portal) {
   const keys = new Set([portal.agent.key])
   for (const key of keys)
-    for (const target of Object.keys(portal.agents.get(key)?.config.handoff ?? {})) keys.add(target)
+    for (const target of Object.keys(portal.project.agents.get(key)?.config.handoff ?? {})) keys.add(target)
   return [...keys].map((agent) => portalFor({ agent }, portal))
 }
 
-function describe(portal: Portal) {
-  const { key, config, agent } = portal
+function onPortal(portal: Portal): Section {
+  const { key, config, agent, project } = portal
   const toolbox = startingToolbox(portal, false)
-  const rows = toolbox.groups
-    .flatMap(({ key, tools }) => tools.map((tool) => ({ ...tool, group: key })))
-    .map((tool) => {
-      const access = tool.unavailable === 'needs-sign-in' ? 'identified' : 'anyone'
-      return [
-        tool.name,
-        tool.group,
-        tool.class,
-        access,
-        tool.startsOn ? 'on' : 'off',
-        tokensOf([tool]),
-        tool.rule ?? '',
-      ]
-    })
-  const lines = [
-    scriptTag(portal, 'https://YOUR-SERVER'),
-    ...(rows.length > 0 ? table([['tool', 'source', 'class', 'access', 'starts', 'tokens', 'rule'], ...rows]) : []),
-    `The tools that start on add at most about ${tokensOf(startingToolbox(portal, true).offered)} tokens to each request.`,
-    ...notesOn(portal, toolbox).map((note) => `Note: ${plain(note)}`),
-  ]
-  const heading = `Portal ${key}: agent ${agent.key} (${agent.config.model.name}), mode ${config.mode}, execution ${config.execution}`
-  return [heading, ...lines].join('\n  ')
+  const tokens = tokensOf(startingToolbox(portal, true).offered)
+  return {
+    heading: `Portal ${key}: agent ${agent.key} (${agent.config.model.name}), mode ${config.mode}, execution ${config.execution}`,
+    facts: { project: project.key, portal: key, agent: agent.key, tokens },
+    lines: [
+      `The tools that start on add at most about ${tokens} tokens to each request.`,
+      scriptTag(portal, 'https://YOUR-SERVER'),
+    ],
+    tools: rowsOf(toolbox.groups),
+    notes: [...notesOf(agent), ...doubtsAbout(portal, toolbox)],
+  }
 }
+
+const rowsOf = (groups: Group[]) =>
+  groups.flatMap(({ key, tools }) =>
+    tools.map((tool) => ({
+      tool: tool.name,
+      source: key,
+      class: tool.class,
+      access: tool.unavailable === 'needs-sign-in' ? 'identified' : 'anyone',
+      starts: tool.startsOn ? 'on' : 'off',
+      tokens: tokensOf([tool]),
+      rule: tool.rule ?? null,
+    })),
+  )
 
 const tokensOf = (tools: Tool[]) => Math.ceil(tools.reduce((sum, tool) => sum + sizeOf(tool), 0) / bytesPerToken)
 
-function notesOn({ key, config, agent }: Portal, toolbox: Toolbox) {
+const notesOf = ({ sources }: Equipment) =>
+  sources.flatMap(({ binding, source }) => (source.notes ?? []).map((note) => `${binding.source}: ${note}`))
+
+function doubtsAbout({ key, config, agent }: Portal, toolbox: Toolbox) {
   const tools = toolbox.groups.flatMap((group) => group.tools)
   const known = new Set([...tools.map(({ ownName }) => ownName), ...Object.keys(config.pageTools)])
   const strays = Object.keys({ ...agent.config.rules, ...agent.config.classes }).filter(
@@ -65,7 +99,6 @@ function notesOn({ key, config, agent }: Portal, toolbox: Toolbox) {
   )
   const isLockedOut = !config.identity && tools.some(({ unavailable }) => unavailable === 'needs-sign-in')
   return [
-    ...agent.sources.flatMap(({ binding, source }) => (source.notes ?? []).map((note) => `${binding.source}: ${note}`)),
     ...strays.map((name) => `no server tool is named "${name}", so its rule or class holds only for a page tool.`),
     ...(isLockedOut ? [`nobody can use the identified tools until portals.${key}.identity is set.`] : []),
   ]

@@ -1,17 +1,26 @@
+import { dirname, resolve } from 'node:path'
 import { capabilitiesOf } from '../capabilities/index.ts'
+import { readDraft } from '../config/draft.ts'
 import { ConfigFaults } from '../config/faults.ts'
-import { OwnerError, readConfigFile } from '../config/file.ts'
+import { environmentFor, OwnerError } from '../config/file.ts'
 import type { Parts } from '../projects/assemble.ts'
 import { sourceKinds } from '../sources/index.ts'
 
-/** Hands the file to `use` with all the parts that it may name, and gives any fault its line in the file. */
+export const partsFor = (path: string): Parts => ({
+  sourceKinds,
+  capabilitiesOf,
+  environment: () => environmentFor(path, process.env),
+  folder: dirname(resolve(path)),
+})
+
+/** Hands the draft to `use` with all the parts that it may name, and gives any fault its file and line. */
 export async function withConfiguration<Result>(
   path: string,
   use: (document: unknown, parts: Parts) => Promise<Result>,
 ) {
-  const { document, env, folder, locate } = await readConfigFile(path, process.env)
+  const { document, locate } = await readDraft(path)
   try {
-    return await use(document, { sourceKinds, capabilitiesOf, env, folder })
+    return await use(document, partsFor(path))
   } catch (error) {
     throw error instanceof ConfigFaults ? new OwnerError(locate(error.faults)) : error
   }

@@ -7,7 +7,7 @@ import { copyStore } from '../store/copy.ts'
 import { isPostgres, joinStore } from '../store/store.ts'
 import { blameStore, dataFolder, withStore } from './data.ts'
 import type { Options } from './main.ts'
-import { table } from './table.ts'
+import { table } from './output.ts'
 
 export const backup = (options: Options, file: string) =>
   withStore(options, async ({ db }) => {
@@ -42,6 +42,6 @@ export async function move(options: Options) {
       await alone.close()
       console.log(`All of it is in PostgreSQL now, and ${folder} is as it was. Serve with DATABASE_URL from here on.`)
     },
-    asBefore,
+    { overrides: asBefore },
   )
 }

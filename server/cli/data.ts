@@ -12,16 +12,18 @@ export const blameStore = (folder: string, env: NodeJS.ProcessEnv) => (error: No
   throw new OwnerError(`${store} cannot be used: ${error.message || error.code}.`)
 }
 
-/** Gives `use` a store that exists already. */
+/** Gives `use` the store. Unless it `mayBeNew`, a missing one is taken for a mistyped folder. */
 export async function withStore(
   options: Options,
   use: (store: Store) => Promise<void>,
-  overrides: NodeJS.ProcessEnv = {},
+  { overrides = {}, mayBeNew = false }: { overrides?: NodeJS.ProcessEnv; mayBeNew?: boolean } = {},
 ) {
   const folder = dataFolder(options)
   const env = { ...(await environmentFor(options.config, process.env)), ...overrides }
-  if (!env.DATABASE_URL && !existsSync(databaseFile(folder))) {
-    throw new OwnerError(`There is no database in ${folder}. Name its folder with --data, or set DATABASE_URL.`)
+  if (!mayBeNew && !env.DATABASE_URL && !existsSync(databaseFile(folder))) {
+    throw new OwnerError(
+      `There is no database in ${folder}. A server makes it at its first start. Or name another with --data or DATABASE_URL.`,
+    )
   }
   const store = await openStore(folder, env).catch(blameStore(folder, env))
   try {

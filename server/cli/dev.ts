@@ -2,37 +2,40 @@ import { statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { html, raw } from 'hono/html'
+import { readDraft } from '../config/draft.ts'
 import { OwnerError } from '../config/file.ts'
-import type { Portal } from '../projects/assemble.ts'
+import type { Portal } from '../projects/portal.ts'
 import { withConfiguration } from './configuration.ts'
 import type { Options } from './main.ts'
 import { scriptTag } from './script-tag.ts'
 import { runUntilSignalled } from './serve.ts'
 
 export async function dev(options: Options) {
-  const files = [options.config, join(dirname(options.config), '.env')]
+  const watched = async () => [...(await readDraft(options.config)).files, join(dirname(options.config), '.env')]
+  let files = await watched()
   const savedAt = () => files.map((file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs).join()
   let taken = savedAt()
-  const { server } = await runUntilSignalled(options, (app, project) => {
+  const { server } = await runUntilSignalled(options, (app, versions) => {
     app.get('/', (context) => {
-      const { portals } = project.current
+      const { portals } = versions.current
       const portal = portals.get(context.req.query('portal') ?? '') ?? [...portals.values()][0]
       return portal
         ? context.html(trialPage(portal, [...portals.keys()], new URL(context.req.url).origin))
         : context.notFound()
     })
   })
-  server.project.alsoAllow([server.url, server.url.replace('//127.0.0.1', '//localhost')])
+  server.versions.alsoAllow([server.url, server.url.replace('//127.0.0.1', '//localhost')])
   console.log(`Try the chat at ${server.url}`)
 
   // By polling, which also follows editors that save by replacing the file.
   for (;;) {
     await sleep(300)
     if (taken === savedAt()) continue
+    files = await watched().catch(() => files)
     taken = savedAt()
     try {
-      await withConfiguration(options.config, (document, parts) => server.project.publish(document, parts))
-      console.log(`${options.config} is in use, as version ${server.project.current.number}.`)
+      await withConfiguration(options.config, (document) => server.versions.publish(document))
+      console.log(`${options.config} is in use, as version ${server.versions.current.number}.`)
     } catch (error) {
       console.error(error instanceof OwnerError ? `${error.message}\nThe last good version stays in use.` : error)
     }

@@ -47,7 +47,8 @@ function modelFor({ provider: chosen, model, baseUrl }: Choices, env: NodeJS.Pro
   }
 }
 
-const template = (model: object) => `# \${NAME} reads the environment, or a .env file beside this one.
+const template = (model: object) => `# yaml-language-server: $schema=./node_modules/pagehand/dist/pagehand.schema.json
+# \${NAME} reads the environment, or a .env file beside this one.
 agents:
   assistant:
     model: # provider: openai | anthropic | google | openai-compatible

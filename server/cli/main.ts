@@ -41,7 +41,8 @@ export async function main(argv: string[]) {
   program
     .command('check')
     .description("name every fault in the configuration, and list each agent's tools")
-    .action(async () => (await import('./check.ts')).check(options()))
+    .option('--json', 'as JSON')
+    .action(async ({ json }) => (await import('./check.ts')).check(options(), json))
   program
     .command('call')
     .description("run one of a portal's server tools, and print what the model would read")
@@ -60,11 +61,57 @@ export async function main(argv: string[]) {
     .description('run the server')
     .action(async () => (await import('./serve.ts')).serve(options()))
 
+  const publishing = () => import('./publish.ts')
+  program
+    .command('publish')
+    .description('check the configuration, show what changes, and have running servers use it')
+    .option('--dry-run', 'only show what would change')
+    .action(async (choices) => (await publishing()).publish(options(), choices))
+  program
+    .command('rollback')
+    .description('bring an earlier version back')
+    .argument('[version]', 'default: the last one that differs from the latest', wholeNumber(2 ** 31 - 1))
+    .action(async (version) => (await publishing()).rollback(options(), version))
+  program
+    .command('versions')
+    .description('list the published versions')
+    .option('--json', 'as JSON')
+    .action(async ({ json }) => (await publishing()).versions(options(), json))
+  program
+    .command('schema')
+    .description("print the configuration's JSON Schema, for editors")
+    .action(async () => console.log(JSON.stringify((await import('./editor-schema.ts')).editorSchema())))
+
+  const reading = () => import('./chats.ts')
+  const chats = program.command('chats').description('read chats, with their calls, approvals and timers')
+  const filtered = (name: string, description: string) =>
+    chats
+      .command(name)
+      .description(description)
+      .option('--project <key>', 'only that project')
+      .option('--portal <key>', 'only that portal')
+      .option('--visitor <name>', "a signed-in visitor's id, or a name as it is listed")
+      .option('--since <day>', 'as 2027-03-02, in UTC', readDay)
+      .option('--until <day>', 'that day included', readDay)
+  filtered('list', 'list chats, latest first')
+    .option('--limit <number>', 'how many', wholeNumber(10_000_000), 100)
+    .option('--json', 'as JSON')
+    .action(async (filter) => (await reading()).list(options(), filter))
+  chats
+    .command('show <id>')
+    .description('print one chat')
+    .option('--json', 'as JSON')
+    .action(async (id, { json }) => (await reading()).show(options(), id, json))
+  filtered('export', 'print whole chats, one line of JSON each').action(async (filter) =>
+    (await reading()).exportAll(options(), filter),
+  )
+
   const report = (name: string, description: string) =>
     program
       .command(name)
       .description(description)
       .option('--since <day>', 'as 2027-03-02, in UTC (default: 30 days ago)', readDay)
+      .option('--project <key>', 'only that project')
       .option('--portal <key>', 'only that portal')
       .option('--json', 'as JSON')
   report('usage', 'report replies, credits and tokens by day, portal and agent').action(async (filter) =>

@@ -2,29 +2,31 @@ import { labelOf } from '../chats/visitors.ts'
 import { dayOf } from '../metering/allowances.ts'
 import { withStore } from './data.ts'
 import type { Options } from './main.ts'
-import { table } from './table.ts'
+import { print } from './output.ts'
 
 interface Filter {
   since?: string
+  project?: string
   portal?: string
   json?: boolean
 }
 
 const aMonthAgo = () => dayOf(Date.now() - 30 * 86_400_000)
 
-export const usage = (options: Options, { since = aMonthAgo(), portal, json }: Filter) =>
+export const usage = (options: Options, { since = aMonthAgo(), project, portal, json }: Filter) =>
   withStore(options, async ({ db }) => {
     const rows = await db
       .selectFrom('usage')
-      .select(['day', 'portal', 'agent'])
+      .select(['day', 'project', 'portal', 'agent'])
       .select(({ fn }) =>
         (['replies', 'credits', 'input_tokens', 'output_tokens'] as const).map((column) =>
           fn.sum<number>(column).as(column),
         ),
       )
       .where('day', '>=', since)
+      .$if(project !== undefined, (query) => query.where('usage.project', '=', project ?? ''))
       .$if(portal !== undefined, (query) => query.where('portal', '=', portal ?? ''))
-      .groupBy(['day', 'portal', 'agent'])
+      .groupBy(['day', 'project', 'portal', 'agent'])
       .orderBy('day')
       .orderBy('portal')
       .orderBy('agent')
@@ -32,7 +34,10 @@ export const usage = (options: Options, { since = aMonthAgo(), portal, json }: F
     print(rows, json, `Nothing was used since ${since}.`)
   })
 
-export const audit = (options: Options, { since = aMonthAgo(), portal, json, limit }: Filter & { limit: number }) =>
+export const audit = (
+  options: Options,
+  { since = aMonthAgo(), project, portal, json, limit }: Filter & { limit: number },
+) =>
   withStore(options, async ({ db }) => {
     const newestFirst = await db
       .selectFrom('audit')
@@ -40,6 +45,7 @@ export const audit = (options: Options, { since = aMonthAgo(), portal, json, lim
       .selectAll('audit')
       .select('visitors.subject')
       .where('at', '>=', Date.parse(since))
+      .$if(project !== undefined, (query) => query.where('audit.project', '=', project ?? ''))
       .$if(portal !== undefined, (query) => query.where('portal', '=', portal ?? ''))
       .orderBy('at', 'desc')
       .orderBy('call', 'desc')
@@ -48,28 +54,20 @@ export const audit = (options: Options, { since = aMonthAgo(), portal, json, lim
     const rows = newestFirst
       .reverse()
       .map(({ at, portal, visitor, subject, chat, tool, approved_by, state, cause, ...row }) => {
-        const who = labelOf({ id: visitor, subject })
+        // A call through a project's API token is for whom, and approved by whom, its client said.
+        const who = portal === '@api' ? visitor || null : labelOf({ id: visitor, subject })
         return {
           time: new Date(at).toISOString(),
+          project: row.project,
           portal,
           visitor: who,
           chat,
           tool,
           class: row.class,
-          approved_by: approved_by && who,
+          approved_by: approved_by === visitor ? who : approved_by,
           state,
           cause,
         }
       })
     print(rows, json, `No tool was called since ${since}.`)
   })
-
-export function print(rows: Record<string, string | number | null>[], json: boolean | undefined, ifEmpty: string) {
-  const [first] = rows
-  if (json) console.log(JSON.stringify(rows, null, 2))
-  else if (!first) console.log(ifEmpty)
-  else
-    console.log(
-      table([Object.keys(first), ...rows.map((row) => Object.values(row).map((cell) => cell ?? '-'))]).join('\n'),
-    )
-}

@@ -1,4 +1,4 @@
-import type { Portal } from '../projects/assemble.ts'
+import type { Portal } from '../projects/portal.ts'
 
 /** The launcher is drawn before anything is fetched, so it takes its colour from the tag. */
 export const scriptTag = ({ key, config: { accent } }: Portal, server: string) =>

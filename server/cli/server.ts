@@ -13,10 +13,11 @@ import { Addresses } from '../http/addresses.ts'
 import { createApp } from '../http/app.ts'
 import { Streams } from '../http/streams.ts'
 import type { Parts } from '../projects/assemble.ts'
-import { Project } from '../projects/project.ts'
+import { Versions } from '../projects/versions.ts'
 import { startWorker } from '../runs/worker.ts'
 import type { Seal } from '../store/seal.ts'
 import { isPostgres, joinStore, openStore } from '../store/store.ts'
+import { startCourier } from '../webhooks/courier.ts'
 import { blameStore } from './data.ts'
 
 export interface ServerOptions {
@@ -26,7 +27,7 @@ export interface ServerOptions {
   trustProxy?: string[]
   log: Logger
   /** Adds routes of the caller's own. */
-  extend?(app: Hono, project: Project): void
+  extend?(app: Hono, versions: Versions): void
 }
 
 // The source and its build are both two folders below the package's root.
@@ -35,16 +36,16 @@ const publicFolder = fileURLToPath(new URL('../../dist/public', import.meta.url)
 /** Wires a whole server together, and starts it. */
 export async function startServer(document: unknown, parts: Parts, options: ServerOptions) {
   const { data, host, port, log, extend } = options
-  const { env } = parts
+  const env = await parts.environment()
   const store = await openStore(data, env).catch(blameStore(data, env))
   const addresses = trusting(options, store.seal)
   const relay = await joinStore(data, env, (err) => log.warn({ err }, 'The link to the other nodes is down')).catch(
     blameStore(data, env),
   )
   if (!isPostgres(store.db)) await voidLeases(store.db)
-  const project = new Project('default', store, (source, message) => log.warn({ source }, message))
+  const versions = new Versions(store, parts, log)
   async function release() {
-    await project.close()
+    await versions.close()
     await store.db.destroy()
     await relay.close()
   }
@@ -53,12 +54,22 @@ export async function startServer(document: unknown, parts: Parts, options: Serv
     await release()
     throw error
   }
-  await project.publish(document, parts).catch(abandon)
+  await versions.start(document).catch(abandon)
 
   const chats = new Chats(store, new Feed(relay))
   const streams = new Streams(chats, log)
-  const app = createApp({ project, chats, streams, addresses, log, publicFolder, ownerToken: env.PAGEHAND_TOKEN })
-  extend?.(app, project)
+  const clientCalls = new Set<Promise<unknown>>()
+  const app = createApp({
+    versions,
+    chats,
+    streams,
+    clientCalls,
+    addresses,
+    log,
+    publicFolder,
+    ownerToken: env.PAGEHAND_TOKEN,
+  })
+  extend?.(app, versions)
   const http = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false })).listen(port, host)
   // Ends a connection on which an answer has long stopped being read. A live stream's heartbeat is well within it.
   http.timeout = 60_000
@@ -69,16 +80,17 @@ export async function startServer(document: unknown, parts: Parts, options: Serv
       throw new OwnerError(`Cannot listen on ${host}:${port} (${error.code}). Check --host and --port.`)
     })
     .catch(abandon)
-  const worker = startWorker(chats, project, log)
+  const worker = startWorker(chats, versions, log)
+  const courier = startCourier(store.db, versions, log)
 
   const shownHost = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : host.includes(':') ? `[${host}]` : host
   return {
-    project,
+    versions,
     url: `http://${shownHost}:${(http.address() as AddressInfo).port}`,
     async stop() {
       http.close()
       streams.close()
-      await worker.stop()
+      await Promise.all([worker.stop(), courier.stop(), Promise.allSettled(clientCalls)])
       // A command that is cut off here is sent again, and counts once.
       http.closeAllConnections()
       await release()

@@ -4,7 +4,7 @@ import { OwnerError } from '../config/file.ts'
 import type { Database } from '../store/tables.ts'
 import { withStore } from './data.ts'
 import type { Options } from './main.ts'
-import { print } from './reports.ts'
+import { print } from './output.ts'
 
 const who = ['visitors.id', 'subject'] as const
 

@@ -6,6 +6,7 @@ import { creditsOf, messagesOf } from '../metering/allowances.ts'
 import { spenderOf } from '../metering/credits.ts'
 import { grant } from '../projects/grant.ts'
 import { spend, usedUp } from '../store/counters.ts'
+import { chatStarted } from '../webhooks/events.ts'
 import { Refusal } from './refusal.ts'
 import type { Handler, Scene } from './submit.ts'
 
@@ -26,6 +27,7 @@ export const send: Handler<'send'> = async ({ id, tab, text }, scene) => {
   }
   chat.state.tab = tab
   chat.state.wakesInARow = 0
+  if (message.id === 1) await chatStarted(scene.db, scene.portal, chat)
   if (chat.muted) return
   for (const call of chat.openCalls) {
     if (call.state === 'asking' || call.state === 'describing')

@@ -4,6 +4,8 @@ import type { ErrorCode } from '../../protocol/http.ts'
 export class Refusal extends Error {
   readonly code: ErrorCode
   readonly fields?: string[]
+  /** The setting that was in the way. */
+  readonly limit?: string
 
   constructor(code: ErrorCode, message: string, fields?: string[]) {
     super(message)
@@ -12,9 +14,7 @@ export class Refusal extends Error {
   }
 
   static overLimit(setting: string) {
-    return new Refusal(
-      setting.endsWith('PerDay') ? 'daily-limit' : 'too-many',
-      `The portal's limits.${setting} is reached.`,
-    )
+    const code = setting.endsWith('PerDay') ? 'daily-limit' : 'too-many'
+    return Object.assign(new Refusal(code, `The portal's limits.${setting} is reached.`), { limit: setting })
   }
 }

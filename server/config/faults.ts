@@ -10,9 +10,13 @@ export interface Fault {
 export class ConfigFaults extends Error {
   readonly faults: Fault[]
 
-  constructor(faults: Fault[]) {
+  /** Whether their paths are from the top of the configuration already, and not from a source's own key. */
+  readonly isPlaced: boolean
+
+  constructor(faults: Fault[], isPlaced = false) {
     super(faults.map(({ path, message }) => `${path.join('.')}: ${message}`).join('\n'))
     this.faults = faults
+    this.isPlaced = isPlaced
   }
 }
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
-import { dirname, join, resolve } from 'node:path'
+import { dirname, join } from 'node:path'
 import { parseEnv } from 'node:util'
 import { type Document, type ErrorCode, isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml'
 import type { Fault } from './faults.ts'
@@ -11,10 +11,6 @@ export class OwnerError extends Error {}
 export interface ConfigFile {
   /** The content, with `${NAME}` unresolved. */
   document: unknown
-  /** What paths in the file are relative to. */
-  folder: string
-  /** The environment, over the `.env` file in that folder. */
-  env: NodeJS.ProcessEnv
   /** One line for each fault: `pagehand.yaml:7:5 agents.support.stepLimit: Use at most 100.` */
   locate(faults: Fault[]): string
 }
@@ -26,7 +22,7 @@ const remedies: Partial<Record<ErrorCode, string>> = {
   MULTIPLE_DOCS: 'Remove the --- line.',
 }
 
-export async function readConfigFile(path: string, env: NodeJS.ProcessEnv): Promise<ConfigFile> {
+export async function readConfigFile(path: string): Promise<ConfigFile> {
   const source = await readText(path).catch((error: NodeJS.ErrnoException) => {
     const remedy =
       error.code === 'ENOENT' ? 'Run "pagehand init" to make it, or name another with --config.' : error.message
@@ -59,8 +55,6 @@ export async function readConfigFile(path: string, env: NodeJS.ProcessEnv): Prom
 
   return {
     document: contentOf(parsed, path),
-    folder: dirname(resolve(path)),
-    env: await environmentFor(path, env),
     locate: (faults) =>
       faults
         .map((fault) => ({ ...fault, offset: offsetOf(parsed.contents, fault.path) ?? 0 }))
@@ -70,6 +64,7 @@ export async function readConfigFile(path: string, env: NodeJS.ProcessEnv): Prom
   }
 }
 
+/** The environment, over the `.env` file beside the configuration. */
 export async function environmentFor(configPath: string, env: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv> {
   const file = join(dirname(configPath), '.env')
   return { ...(existsSync(file) ? parseEnv(await readText(file)) : {}), ...env }

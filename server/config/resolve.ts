@@ -7,8 +7,8 @@ const reference = /\$\$\{|\$\{(?:([A-Za-z_]\w*)(?::-([^}]*))?\})?|^\$[A-Z_][A-Z\
 const mistyped = `Write a variable as \${NAME} or \${NAME:-default}. For a plain "\${", write "$\${".`
 
 export interface Resolved extends Config {
-  /** What variables gave each source that may be a credential. */
-  secrets: [source: unknown, value: string][]
+  /** What variables gave that may be a credential, each with the key that it went to. */
+  secrets: [path: string, value: string][]
 }
 
 /** Fills a document in from the environment, and checks it. */
@@ -30,7 +30,7 @@ export function resolveConfig(document: unknown, env: NodeJS.ProcessEnv, sourceS
       // Left as it is, a mistyped variable would become a secret that anyone can guess.
       const message = name ? `${name} is not set. Set it in the environment, or in .env beside this file.` : mistyped
       if (found === undefined) unfilled.set(path.join(), { path, message })
-      if (name && env[name] && path[0] === 'sources' && mayBeSecret(env[name], path)) secrets.push([path[1], env[name]])
+      if (name && env[name] && mayBeSecret(env[name], path)) secrets.push([path.join('.'), env[name]])
       return found ?? ''
     })
     return notText.has(path.join()) && /^(true|false|\d+(\.\d+)?)$/.test(filled)

@@ -1,10 +1,12 @@
 import { z } from 'zod'
 import { rules, toolClasses } from '../../protocol/policy.ts'
 import { executions, modes } from '../../protocol/settings.ts'
-import { capabilitySettings, variableReference } from './capabilities.ts'
+import { capabilitySettings } from './capabilities.ts'
 import { portalLimits } from './limits.ts'
 import { looks } from './looks.ts'
+import { checkReferences } from './references.ts'
 import { headerName, headerValue, isPublicKey, isTimeZone, key, origin, text, webUrl } from './values.ts'
+import { webhook } from './webhooks.ts'
 
 export const providers = ['openai', 'anthropic', 'google', 'openai-compatible'] as const
 
@@ -60,7 +62,7 @@ const supportHours = z.strictObject({
 })
 export type SupportHours = z.infer<typeof supportHours>
 
-const binding = z.strictObject({
+export const binding = z.strictObject({
   source: key,
   startOn: z.boolean().default(false),
   only: z.union([z.literal('all'), z.array(text)], 'Write "all", or a list of tool names.').optional(),
@@ -158,37 +160,39 @@ export const sourceBase = z.strictObject({
 export type SourceConfig = z.infer<typeof sourceBase>
 export type SourceSchema = z.ZodType<SourceConfig> & z.core.$ZodTypeDiscriminable
 
+const api = z.strictObject({
+  token: headerValue.min(32, 'Use 32 or more random characters.'),
+  tools: z.array(binding).min(1),
+  mode: z.enum(modes).default('auto'),
+  rules: agent.shape.rules,
+  classes: agent.shape.classes,
+  discoverable: z.array(key).default([]),
+})
+
+const projectOf = (source: z.ZodType<SourceConfig>) =>
+  z.strictObject({
+    agents: z.record(key, agent).default({}),
+    sources: z.record(key, source).default({}),
+    portals: z.record(key, portal).default({}),
+    webhooks: z.record(key, webhook).default({}),
+    api: api.optional(),
+  })
+export type ProjectConfig = z.infer<ReturnType<typeof projectOf>>
+
+/** The main file is the project "default". Each other project's file has been read in under `projects`. */
 export function configSchema(sourceSchemas: SourceSchema[]) {
   const source = z.discriminatedUnion('type', sourceSchemas as [SourceSchema, ...SourceSchema[]])
-  return z
-    .strictObject({
-      agents: z.record(key, agent),
-      sources: z.record(key, source).default({}),
-      portals: z.record(key, portal),
+  const project = projectOf(source)
+  const projectKey = key.refine((name) => name !== 'default', 'The main file has this name. Choose another.')
+  return project
+    .extend({
+      projects: z.record(projectKey, project.extend({ file: z.string() }).superRefine(checkReferences)).default({}),
+      sharedSources: z.record(key, source).default({}),
     })
-    .superRefine((config, context) => {
-      const refersTo = (section: 'agents' | 'sources', name: string, path: PropertyKey[]) => {
-        if (Object.hasOwn(config[section], name)) return
-        const known = Object.keys(config[section])
-        const message = `There is no "${name}" under "${section}". Add it${known.length ? `, or use one of: ${known.join(', ')}` : ''}.`
-        context.addIssue({ code: 'custom', path, message })
-      }
-      for (const [name, { agent }] of Object.entries(config.portals))
-        refersTo('agents', agent, ['portals', name, 'agent'])
-      for (const [name, { tools, handoff = {}, instructions, variables }] of Object.entries(config.agents)) {
-        for (const target of Object.keys(handoff)) refersTo('agents', target, ['agents', name, 'handoff', target])
-        for (const [, variable = ''] of instructions.matchAll(variableReference)) {
-          const message = `Add "${variable}" under this agent's "variables".`
-          if (!Object.hasOwn(variables, variable))
-            context.addIssue({ code: 'custom', path: ['agents', name, 'instructions'], message })
-        }
-        for (const [index, { source }] of tools.entries()) {
-          const path = ['agents', name, 'tools', index, 'source']
-          refersTo('sources', source, path)
-          if (tools.findIndex((other) => other.source === source) === index) continue
-          context.addIssue({ code: 'custom', path, message: `"${source}" is bound twice. Keep one binding.` })
-        }
-      }
+    .superRefine(checkReferences)
+    .refine(({ portals, projects, api }) => api || Object.keys({ ...portals, ...projects }).length > 0, {
+      path: ['portals'],
+      error: 'This is missing, so there is nothing to serve. "pagehand init" writes an example.',
     })
 }
 export type Config = z.infer<ReturnType<typeof configSchema>>

@@ -13,8 +13,8 @@ export const nodeOf = (context: Context): HttpBindings => context.env
 export const noSuchChat = () => new Refusal('not-found', 'This visitor has no such chat.')
 
 /** The portal that a request is for, and who sends it. */
-export async function callerOf(context: Context, { project, addresses }: Services) {
-  const portal = portalOf(project, context.req.param('portal'))
+export async function callerOf(context: Context, { versions, addresses }: Services) {
+  const portal = portalOf(versions, context.req.param('portal'))
   const address = addresses.admit(nodeOf(context), portal.config.limits, context.req.path.endsWith('/events'))
   const token = /^Bearer ([\w-]{32,128})$/.exec(context.req.header('Authorization') ?? '')?.[1]
   if (!token) throw new Refusal('unauthorized', 'Send "Authorization: Bearer" with 32 to 128 random characters.')
@@ -23,7 +23,7 @@ export async function callerOf(context: Context, { project, addresses }: Service
   const identity = await (jwt === undefined ? undefined : portal.verify(jwt))?.catch((error) => {
     throw error instanceof IdentityError ? new Refusal('unauthorized', error.message) : error
   })
-  const credentials: Credentials = { project: project.key, portal: portal.key, token, claims: identity?.claims }
+  const credentials: Credentials = { project: portal.project.key, portal: portal.key, token, claims: identity?.claims }
   return { portal, address, credentials, expiresAt: identity?.expiresAt }
 }
 

@@ -5,20 +5,24 @@ import type { Chats } from '../chats/chats.ts'
 import { ChatDeleted } from '../chats/deletion.ts'
 import { Refusal } from '../commands/refusal.ts'
 import { metrics } from '../metering/metrics.ts'
-import type { Project } from '../projects/project.ts'
+import type { Versions } from '../projects/versions.ts'
+import { limitReached } from '../webhooks/events.ts'
 import type { Addresses } from './addresses.ts'
 import { assets } from './assets.ts'
 import { chatListRoutes } from './chat-list-routes.ts'
 import { chatRoutes } from './chat-routes.ts'
+import { clientRoutes } from './client-routes.ts'
 import { embedding } from './embedding.ts'
 import { ownerRoutes } from './owner-routes.ts'
 import { personalRoutes } from './personal-routes.ts'
 import type { Streams } from './streams.ts'
 
 export interface Services {
-  project: Project
+  versions: Versions
   chats: Chats
   streams: Streams
+  /** The calls that the client API has begun. A server that stops waits for them. */
+  clientCalls: Set<Promise<unknown>>
   addresses: Addresses
   log: Logger
   ownerToken?: string
@@ -40,6 +44,13 @@ export function createApp(services: Services) {
     .route('/', assets(services.publicFolder))
     .route('/', embedding(services))
     .route('/', ownerRoutes(services.ownerToken))
+    .route('/api/client/v1', clientRoutes(services))
+    .use('/api/portals/:portal/*', async (context, next) => {
+      await next()
+      const portal = services.versions.current.portals.get(context.req.param('portal'))
+      if (portal && context.error instanceof Refusal && context.error.limit)
+        await limitReached(services.chats.db, portal, context.error.limit)
+    })
     .route('/api/portals/:portal/chats', chatRoutes(services))
     .route('/api/portals/:portal/chats', personalRoutes(services))
     .route('/api/portals/:portal/chats', chatListRoutes(services))

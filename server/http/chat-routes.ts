@@ -10,8 +10,8 @@ import { addVisitor, adoptChat, findVisitor } from '../chats/visitors.ts'
 import { Refusal } from '../commands/refusal.ts'
 import { submit } from '../commands/submit.ts'
 import { newChatsOf } from '../metering/allowances.ts'
-import { portalFor } from '../projects/assemble.ts'
 import { enforce } from '../projects/enforce.ts'
+import { portalFor } from '../projects/portal.ts'
 import { spend } from '../store/counters.ts'
 import { type Group, Toolbox } from '../tools/toolbox.ts'
 import { callerOf, nodeOf, noSuchChat, ownChat } from './access.ts'
@@ -31,7 +31,7 @@ const listing = z.object({ tab: clientId.optional() })
 
 /** The routes that protocol/http.ts describes. */
 export function chatRoutes(services: Services) {
-  const { project, chats, streams } = services
+  const { versions, chats, streams } = services
   const { db } = chats
 
   return new Hono()
@@ -50,7 +50,7 @@ export function chatRoutes(services: Services) {
       if (adopted) chats.feed.moved(adopted)
       const resumed = wanted.resume && (await chats.find({ id: wanted.resume, portal: portal.key, visitor }))
       const id = await chats.open(
-        { project: project.key, portal: portal.key, visitor, id: wanted.id ?? adopted ?? resumed },
+        { project: portal.project.key, portal: portal.key, visitor, id: wanted.id ?? adopted ?? resumed },
         portal.config,
       )
       if (!id) throw noSuchChat()
@@ -59,7 +59,11 @@ export function chatRoutes(services: Services) {
     })
     .post('/:chat/commands', limitBody, async (context) => {
       const { portal, chat, address, credentials } = await ownChat(context, services)
-      const where = { portal, configVersion: project.current.number, address: credentials.claims ? undefined : address }
+      const where = {
+        portal,
+        configVersion: versions.current.number,
+        address: credentials.claims ? undefined : address,
+      }
       return context.json(await submit(chats, chat, await bodyOf(context, command), where))
     })
     .get('/:chat/events', async (context) => {

@@ -3,18 +3,18 @@ import { join } from 'node:path'
 import { Hono } from 'hono'
 import type { PortalView } from '../../protocol/http.ts'
 import { Refusal } from '../commands/refusal.ts'
-import type { Portal } from '../projects/assemble.ts'
-import type { Project } from '../projects/project.ts'
+import type { Portal } from '../projects/portal.ts'
+import type { Versions } from '../projects/versions.ts'
 import type { Services } from './app.ts'
 
 const slot = '<script type="application/json" id="portal">'
 
 /** The page that the iframe shows, and the reason when a site cannot show it. */
-export function embedding({ project, publicFolder }: Services) {
+export function embedding({ versions, publicFolder }: Services) {
   return new Hono()
     .get('/widget/:portal', async (context) => {
-      const portal = portalOf(project, context.req.param('portal'))
-      const origins = project.originsOf(portal)
+      const portal = portalOf(versions, context.req.param('portal'))
+      const origins = versions.originsOf(portal)
       const { imageOrigins } = portal.config
       const view = JSON.stringify(viewOf(portal, origins)).replaceAll('<', '\\u003c')
       const page = await readFile(join(publicFolder, 'widget.html'), 'utf8')
@@ -41,18 +41,18 @@ export function embedding({ project, publicFolder }: Services) {
     .get('/api/portals/:portal/embedding', (context) => {
       const key = context.req.param('portal')
       const origin = context.req.query('origin') ?? ''
-      const portal = project.current.portals.get(key)
+      const portal = versions.current.portals.get(key)
       const problem = !portal
         ? unknownPortal(key)
-        : project.originsOf(portal).includes(origin)
+        : versions.originsOf(portal).includes(origin)
           ? undefined
           : `The origin ${origin} may not embed the portal "${key}". Add it to portals.${key}.origins in pagehand.yaml.`
       return context.json({ problem }, 200, { 'Access-Control-Allow-Origin': '*' })
     })
 }
 
-export function portalOf(project: Project, key = '') {
-  const portal = project.current.portals.get(key)
+export function portalOf(versions: Versions, key = '') {
+  const portal = versions.current.portals.get(key)
   if (!portal) throw new Refusal('not-found', unknownPortal(key))
   return portal
 }

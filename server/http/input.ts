@@ -25,7 +25,7 @@ export async function bodyOf<Output>(context: Context, schema: z.ZodType<Output>
 
 export const queryOf = <Output>(context: Context, schema: z.ZodType<Output>) => check(schema, context.req.query())
 
-function check<Output>(schema: z.ZodType<Output>, value: unknown) {
+export function check<Output>(schema: z.ZodType<Output>, value: unknown) {
   const { data, error } = schema.safeParse(value)
   const issue = error?.issues[0]
   if (!issue) return data as Output

@@ -9,7 +9,7 @@ import { findVisitor } from '../chats/visitors.ts'
 import { attach } from '../commands/attach.ts'
 import { Refusal } from '../commands/refusal.ts'
 import { eraseVisitor } from '../privacy/erasure.ts'
-import { type Portal, portalFor } from '../projects/assemble.ts'
+import { type Portal, portalFor } from '../projects/portal.ts'
 import { titleOf } from '../tools/toolbox.ts'
 import { callerOf, ownChat } from './access.ts'
 import type { Services } from './app.ts'
@@ -21,7 +21,7 @@ const uploadsPerNode = 20
 
 /** The routes of protocol/http.ts for what a visitor hands over, and takes back. */
 export function personalRoutes(services: Services) {
-  const { chats, project } = services
+  const { chats } = services
   /** The addresses of the uploads in progress, each of which is held in memory. */
   const uploading: string[] = []
 
@@ -41,7 +41,7 @@ export function personalRoutes(services: Services) {
         await limitTo(limits.file)(context, async () => {})
         const bytes = new Uint8Array(await context.req.arrayBuffer())
         const who = {
-          project: project.key,
+          project: portal.project.key,
           portal: portal.key,
           visitor,
           address: credentials.claims ? undefined : address,

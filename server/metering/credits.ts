@@ -4,7 +4,7 @@
  */
 import type { Chat } from '../chats/chat.ts'
 import type { Run } from '../chats/records.ts'
-import type { Portal } from '../projects/assemble.ts'
+import type { Portal } from '../projects/portal.ts'
 import { add, spend } from '../store/counters.ts'
 import type { Database, Tables } from '../store/tables.ts'
 import { creditsOf, dayOf, type Spender } from './allowances.ts'

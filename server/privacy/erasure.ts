@@ -1,6 +1,6 @@
 import type { Chats } from '../chats/chats.ts'
 import { deleteChat } from '../chats/deletion.ts'
-import type { Project } from '../projects/project.ts'
+import type { Versions } from '../projects/versions.ts'
 import { eraseTraces } from '../store/store.ts'
 
 /** Leaves only the visitor's id, so that neither a limit nor a block is shaken off this way. */
@@ -14,8 +14,8 @@ export async function eraseVisitor(chats: Chats, visitor: string) {
 }
 
 /** Deletes the chats that have been idle for longer than their portal keeps them. One with a timer pending is not idle. */
-export async function expireChats(chats: Chats, project: Project) {
-  for (const { key, config } of project.current.portals.values()) {
+export async function expireChats(chats: Chats, versions: Versions) {
+  for (const { key, config, project } of versions.current.portals.values()) {
     if (!config.retentionDays) continue
     const expired = await chats.db
       .selectFrom('chats')

@@ -1,7 +1,7 @@
 import { admit, toolOf } from '../chats/calls.ts'
 import type { Chat } from '../chats/chat.ts'
 import { ruleFor } from '../tools/toolbox.ts'
-import type { Portal } from './assemble.ts'
+import type { Portal } from './portal.ts'
 
 /**
  * Holds a chat's settings, and every call that has not started, to the portal as it is now.

@@ -1,4 +1,4 @@
-import type { Portal } from './assemble.ts'
+import type { Portal } from './portal.ts'
 
 /** What a run may do before it pauses: at its start, and again at each Continue. */
 export const grant = ({ agent: { config } }: Portal, configVersion: number) => ({

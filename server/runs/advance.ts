@@ -1,11 +1,13 @@
 import type { Failure } from '../../protocol/chat.ts'
 import { endCall, endOverdueCalls, enter, loseCall } from '../chats/calls.ts'
 import type { Chat } from '../chats/chat.ts'
+import { isBlocked } from '../chats/visitors.ts'
 import { payForReply } from '../metering/credits.ts'
-import { portalFor } from '../projects/assemble.ts'
 import { enforce } from '../projects/enforce.ts'
-import type { Version } from '../projects/project.ts'
+import { portalFor } from '../projects/portal.ts'
+import type { Version } from '../projects/versions.ts'
 import type { Database } from '../store/tables.ts'
+import { limitReached } from '../webhooks/events.ts'
 import { chooseRun } from './choose-run.ts'
 import type { Holding, Work } from './context.ts'
 import { startCalls } from './run-calls.ts'
@@ -16,35 +18,34 @@ import { beginStep } from './step.ts'
  * outside it, so that at any moment the stored state is all that another worker would need.
  */
 export async function advance(holding: Holding) {
-  const { chats, lease, project, closing } = holding
-  let version = project.current
+  const { chats, lease, versions, closing } = holding
 
   const decide = async (chat: Chat, db: Database): Promise<Work | undefined> => {
-    const { current } = project
+    const { current } = versions
     const portalIn = ({ portals }: Version) => {
       const portal = portals.get(chat.key.portal)
-      return portal && portalFor(chat.state, portal)
+      // A portal's key that has gone to another project is not this chat's portal.
+      return portal?.project.key === chat.key.project ? portalFor(chat.state, portal) : undefined
     }
     const portalNow = portalIn(current)
     recover(chat)
     endOverdueCalls(chat)
     if (!portalNow) return abandon(chat)
     enforce(chat, portalNow)
+    if (chat.state.timers.length > 0 && (await isBlocked(db, chat.key.visitor))) chat.state.timers = []
     if (chat.activeCalls.length === 0) chooseRun(chat, portalNow, current.number)
 
     const { run } = chat.state
     if (!run || run.halted) return
-    if (run.configVersion !== version.number) {
-      return async () => {
-        version = await project.version(run.configVersion)
-      }
-    }
+    const version = versions.loaded(run.configVersion)
+    if (!version) return () => versions.load(run.configVersion)
     const portal = portalIn(version) ?? portalNow
     const limit = await payForReply(chat, db, portalNow, run)
     if (chat.openCalls.length > 0) return startCalls(chat, db, { portal, portalNow }, holding)
     if (!limit) return beginStep(chat, db, portal, run, holding)
     holding.log.warn({ portal: portal.key, limit }, 'A limit held a reply back')
     halt(chat, 'limit')
+    await limitReached(db, portalNow, limit)
   }
 
   while (!closing.aborted) {

@@ -2,8 +2,8 @@ import { endCall } from '../chats/calls.ts'
 import type { Chat } from '../chats/chat.ts'
 import type { WakeRecord } from '../chats/records.ts'
 import { metrics } from '../metering/metrics.ts'
-import type { Portal } from '../projects/assemble.ts'
 import { grant } from '../projects/grant.ts'
+import type { Portal } from '../projects/portal.ts'
 
 /** Between steps: whatever the model has not heard starts a new run, and a timer fires only when none is going. */
 export function chooseRun(chat: Chat, portal: Portal, configVersion: number) {

@@ -6,8 +6,8 @@ import type { Lease } from '../chats/leases.ts'
 import { openPage } from '../chats/pages.ts'
 import { readState } from '../chats/reading.ts'
 import { claimsOf } from '../chats/visitors.ts'
-import type { Portal } from '../projects/assemble.ts'
-import type { Project } from '../projects/project.ts'
+import type { Portal } from '../projects/portal.ts'
+import type { Versions } from '../projects/versions.ts'
 import type { Database } from '../store/tables.ts'
 import { Toolbox } from '../tools/toolbox.ts'
 
@@ -15,7 +15,7 @@ import { Toolbox } from '../tools/toolbox.ts'
 export interface Holding {
   lease: Lease
   chats: Chats
-  project: Project
+  versions: Versions
   log: Logger
   /** Aborts when the server is asked to stop. */
   closing: AbortSignal

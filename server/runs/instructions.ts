@@ -1,5 +1,5 @@
 import type { Page } from '../chats/pages.ts'
-import type { Agent } from '../projects/assemble.ts'
+import type { Agent } from '../projects/portal.ts'
 import type { CapabilityContext } from '../tools/tool.ts'
 
 const ground = [

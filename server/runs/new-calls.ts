@@ -4,7 +4,7 @@ import type { Chat } from '../chats/chat.ts'
 import type { CalledTool, CallRecord } from '../chats/records.ts'
 import type { Answer } from '../models/stream.ts'
 import { outgoing } from '../privacy/outgoing.ts'
-import type { Agent } from '../projects/assemble.ts'
+import type { Agent } from '../projects/portal.ts'
 import { fitsInCall, misfitOf } from '../tools/checker.ts'
 import { isObject, withOwnKeys } from '../tools/schemas.ts'
 import type { Tool } from '../tools/tool.ts'
@@ -67,8 +67,8 @@ export function addCalls(chat: Chat, step: number, asked: CheckedCall[], toolbox
 const changesPage = (call: CallRecord) => !!call.page?.action && call.class !== 'read'
 
 function calledTool(tool: Tool, agent: Agent): CalledTool {
-  const { name, ownName, description, schema, origin, group, startsOn, rule, unavailable, runs } = tool
+  const { name, ownName, memberName, description, schema, origin, group, startsOn, rule, unavailable, runs } = tool
   const facts = { name, class: tool.class, origin, group, startsOn, rule, unavailable }
   const page = runs.in === 'page' ? { url: runs.url, class: runs.pageClass, describes: runs.describes } : undefined
-  return { ...facts, ownName, description, schema, page, approvalMs: agent.config.approvalSeconds * 1000 }
+  return { ...facts, ownName, memberName, description, schema, page, approvalMs: agent.config.approvalSeconds * 1000 }
 }

@@ -1,14 +1,15 @@
 import type { Citation, JsonObject } from '../../protocol/chat.ts'
-import { type Ending, endCall, enter, toolOf } from '../chats/calls.ts'
+import { endCall, enter, toolOf } from '../chats/calls.ts'
 import type { Chat } from '../chats/chat.ts'
 import type { CallRecord } from '../chats/records.ts'
 import { payForTool, spenderOf } from '../metering/credits.ts'
 import { spendCall } from '../metering/tool-calls.ts'
 import { outgoing } from '../privacy/outgoing.ts'
-import type { Portal } from '../projects/assemble.ts'
+import type { Portal } from '../projects/portal.ts'
 import type { Database } from '../store/tables.ts'
-import { attempt } from '../tools/attempt.ts'
+import { attempt, brokenOff } from '../tools/attempt.ts'
 import type { CallContext, Runner } from '../tools/tool.ts'
+import { limitReached } from '../webhooks/events.ts'
 import { type Holding, lookAround, untilStopped, type Work } from './context.ts'
 
 type ServerRunner = Extract<Runner, { in: 'server' }>
@@ -36,9 +37,10 @@ export async function startCalls(
     const obstacle = tool?.unavailable ?? (toolNow?.class === tool?.class ? toolNow?.unavailable : 'not-allowed')
     const input = toolNow ? outgoing(call.input, toolNow, chat.key.visitor) : call.input
     if (obstacle || !input) endCall(call, { state: 'not-run', cause: obstacle ?? 'personal-data' })
-    else if (tool && runs && !(await spendCall(db, tool, spenderOf(chat))))
+    else if (tool && runs && !(await spendCall(db, tool, spenderOf(chat)))) {
       endCall(call, { state: 'not-run', cause: 'hourly-limit' })
-    else if (runs?.in === 'server') {
+      await limitReached(db, portalNow, 'callsPerHour', tool.name)
+    } else if (runs?.in === 'server') {
       enter(call, 'running')
       started.push([call, input, runs])
       await payForTool(chat, db, portal, tool?.credits)
@@ -72,10 +74,7 @@ async function runOnServer(
   }
   const ending = await attempt(() =>
     runner.run(input, { ...context, signal, cite, isRead: call.class === 'read' }),
-  ).catch((error): Ending => {
-    if (!signal.aborted) holding.log.error({ tool: call.tool, err: error }, 'A tool broke')
-    return { state: call.class === 'read' ? 'failed' : 'unknown', detail: 'The tool broke on the server.' }
-  })
+  ).catch((error) => brokenOff(toolOf(call), error, signal.aborted ? undefined : holding.log))
   if (signal.aborted) return
   await holding.chats.change(holding.lease, (chat) => {
     const open = chat.openCalls.find(({ id }) => id === call.id)

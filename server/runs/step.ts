@@ -12,9 +12,10 @@ import { buildRequest, type ModelRequest } from '../models/request.ts'
 import { type Answer, ModelError, streamAnswer } from '../models/stream.ts'
 import { tagged } from '../models/turns.ts'
 import { Mask } from '../privacy/mask.ts'
-import type { Portal } from '../projects/assemble.ts'
+import type { Portal } from '../projects/portal.ts'
 import type { Database } from '../store/tables.ts'
 import type { Toolbox } from '../tools/toolbox.ts'
+import { replyWritten } from '../webhooks/events.ts'
 import { endRun } from './choose-run.ts'
 import { type Holding, lookAround, untilStopped, type Work } from './context.ts'
 import { draftWriter } from './draft.ts'
@@ -134,5 +135,6 @@ async function accept(answer: Answer, chat: Chat, db: Database, { portal, toolbo
     if (tookRound) run.roundsLeft--
   } else if (run && answer.isUnfinished) run.halted = 'paused'
   else endRun(chat, portal)
+  if (answer.calls.length === 0) await replyWritten(db, portal, chat, reply.id)
   await finishStep(db, chat.key.id, reply.step, JSON.stringify(answer.parts))
 }

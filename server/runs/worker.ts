@@ -5,7 +5,7 @@ import { type Lease, LeaseLost, leaseMs, releaseLease, renewLeases, takeLeases }
 import { sweep } from '../chats/sweep.ts'
 import { metrics } from '../metering/metrics.ts'
 import { expireChats } from '../privacy/erasure.ts'
-import type { Project } from '../projects/project.ts'
+import type { Versions } from '../projects/versions.ts'
 import { advance, fail } from './advance.ts'
 
 /** How late a timer or an expiry can be. What a command makes due starts at once. */
@@ -13,7 +13,7 @@ const pollMs = 250
 const mostAtOnce = 500
 
 /** Takes the chats that are due, whether for a message, a call or a timer, and advances each under a lease. */
-export function startWorker(chats: Chats, project: Project, log: Logger) {
+export function startWorker(chats: Chats, versions: Versions, log: Logger) {
   const held = new Map<Lease, Promise<void>>()
   const closing = new AbortController()
   setMaxListeners(0, closing.signal)
@@ -48,7 +48,7 @@ export function startWorker(chats: Chats, project: Project, log: Logger) {
   async function hold(lease: Lease) {
     const chatLog = log.child({ chat: lease.chat })
     try {
-      await advance({ lease, chats, project, log: chatLog, closing: closing.signal })
+      await advance({ lease, chats, versions, log: chatLog, closing: closing.signal })
     } catch (error) {
       if (error instanceof LeaseLost) return
       chatLog.error({ err: error }, 'A run broke')
@@ -62,7 +62,7 @@ export function startWorker(chats: Chats, project: Project, log: Logger) {
   const polling = setInterval(look, pollMs)
   const renewing = setInterval(() => renewLeases(chats.db, [...held.keys()]).catch(report), leaseMs / 5)
   const tidy = () =>
-    expireChats(chats, project)
+    expireChats(chats, versions)
       .then(() => sweep(chats.db))
       .catch(report)
   let tidying = tidy()

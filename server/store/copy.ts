@@ -5,6 +5,7 @@ import type { Database, Tables } from './tables.ts'
 /** Every table, parents first. The type makes sure that none is forgotten. */
 const order: Record<keyof Tables, true> = {
   config_versions: true,
+  deliveries: true,
   visitors: true,
   chats: true,
   entries: true,

@@ -12,12 +12,26 @@ const migrations: Record<string, Migration> = {
     async up({ schema }) {
       await schema
         .createTable('config_versions')
-        .addColumn('project', 'text', required)
-        .addColumn('version', 'integer', required)
+        .addColumn('version', 'integer', key)
         .addColumn('sealed', 'text', required)
+        .addColumn('note', 'text', required)
+        .addColumn('draft_digest', 'text', required)
+        .addColumn('uptake', 'text')
+        .addColumn('refusal', 'text')
         .addColumn('created_at', 'bigint', required)
-        .addPrimaryKeyConstraint('config_versions_key', ['project', 'version'])
         .execute()
+
+      await schema
+        .createTable('deliveries')
+        .addColumn('id', 'text', key)
+        .addColumn('project', 'text', required)
+        .addColumn('webhook', 'text', required)
+        .addColumn('occurrence', 'text', required)
+        .addColumn('attempts', 'integer', required)
+        .addColumn('due_at', 'bigint')
+        .addColumn('created_at', 'bigint', required)
+        .execute()
+      await schema.createIndex('deliveries_due').on('deliveries').column('due_at').execute()
 
       await schema
         .createTable('visitors')

@@ -2,11 +2,27 @@ import type { Kysely } from 'kysely'
 
 /** Columns hold only strings, numbers and null, which both databases bind alike. Times are epoch milliseconds. */
 export interface Tables {
+  /** A version holds all projects, so that they and the shared sources always fit together. */
   config_versions: {
-    project: string
     version: number
-    /** The file's content with `${NAME}` unresolved, encrypted. */
+    /** The files' content with `${NAME}` unresolved, encrypted. */
     sealed: string
+    note: string
+    draft_digest: string
+    /** How far a server has come with it. */
+    uptake: 'loading' | 'used' | null
+    /** Why a server could not use it. */
+    refusal: string | null
+    created_at: number
+  }
+  deliveries: {
+    id: string
+    project: string
+    webhook: string
+    occurrence: string
+    attempts: number
+    /** Null once it has arrived, or is given up. */
+    due_at: number | null
     created_at: number
   }
   visitors: {

@@ -1,4 +1,6 @@
+import type { Logger } from 'pino'
 import type { Json } from '../../protocol/chat.ts'
+import type { ToolClass } from '../../protocol/policy.ts'
 import type { Ending } from '../chats/calls.ts'
 import { ToolError } from './tool.ts'
 
@@ -11,4 +13,10 @@ export async function attempt(run: () => Json | Promise<Json>): Promise<Ending> 
     if (error instanceof ToolError) return { ...error.ending, detail: error.message }
     throw error
   }
+}
+
+/** How a run ends that threw anything else. */
+export function brokenOff(tool: { name: string; class: ToolClass }, error: unknown, log?: Logger): Ending {
+  log?.error({ tool: tool.name, err: error }, 'A tool broke')
+  return { state: tool.class === 'read' ? 'failed' : 'unknown', detail: 'The tool broke on the server.' }
 }

@@ -3,7 +3,7 @@ import type { Call, Cause, Citation, Json, JsonObject } from '../../protocol/cha
 import type { ToolClass, ToolFacts } from '../../protocol/policy.ts'
 import type { Chat, ChatKey } from '../chats/chat.ts'
 import type { Fact } from '../chats/facts.ts'
-import type { SourceConfig, SourceSchema } from '../config/schema.ts'
+import type { Binding, SourceConfig, SourceSchema } from '../config/schema.ts'
 import type { Database } from '../store/tables.ts'
 import type { Toolbox } from './toolbox.ts'
 
@@ -17,6 +17,11 @@ export interface ToolDefinition {
   runs: Runner
   /** Added, once, to the credit that a reply costs if it uses such a tool. */
   credits?: number
+  /** The source and the name that its hourly limit is counted under. Set by `boundTools`. */
+  countedAs?: string
+  /** The name that it has in its own source, where a composite offers it. A rule under that name holds too. */
+  memberName?: string
+  personalData?: SourceConfig['personalData']
   /** Like a capability, it has no tick and counts under every execution. */
   isAlwaysOn?: boolean
   /** Unavailable to an anonymous visitor, because it uses their claims. */
@@ -25,8 +30,6 @@ export interface ToolDefinition {
   callsPerHour?: number
   /** A step that calls such a tool uses up one of the agent's `apiRounds`. */
   takesRound?: boolean
-  /** Takes no place in a request until the visitor has sent a long document. */
-  needsDocuments?: boolean
   /** Left out of a request in which it would be of no use. */
   usefulWith?(toolbox: Toolbox): boolean
 }
@@ -66,7 +69,6 @@ export interface Tool extends ToolDefinition, ToolFacts {
   title: string
   /** The name that its source or page gave it. */
   ownName: string
-  personalData?: SourceConfig['personalData']
 }
 
 /** Thrown by a tool to end its call. The message goes to the model. */
@@ -98,10 +100,18 @@ export interface Source {
   close?(): Promise<void>
 }
 
+export interface BoundSource {
+  binding: Binding
+  config: SourceConfig
+  source: Source
+}
+
 export interface SourceKind<Config extends SourceConfig = SourceConfig> {
   schema: SourceSchema
   /** Its tools are not written in the configuration, so a binding must say `only` which. */
   needsOnly?: boolean
+  /** It is made of other sources. */
+  hasMembers?: boolean
   /** It is opened anew at each publishing, since its files may have changed. */
   readsFiles?: boolean
   /** A fault is thrown as `ConfigFaults`, with paths from the source's own key down. */
@@ -114,6 +124,8 @@ export interface SourceSurroundings {
   folder: string
   /** What variables gave its configuration that may be a credential, whatever its name or look. */
   secrets?: string[]
+  /** Opens the sources that its configuration lists under the key `at`. */
+  bind?(bindings: Binding[], at: string): Promise<BoundSource[]>
   /** Tells the owner's log. */
   warn(message: string): void
 }

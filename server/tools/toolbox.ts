@@ -2,17 +2,18 @@ import type { ToolGroup } from '../../protocol/http.ts'
 import { actionGroup, capabilityGroup, type Decision, decide, pageGroup, type Rule } from '../../protocol/policy.ts'
 import { own, type Settings } from '../../protocol/settings.ts'
 import type { Page } from '../chats/pages.ts'
-import type { AgentConfig, Binding, PortalConfig, SourceConfig } from '../config/schema.ts'
+import type { AgentConfig, PortalConfig } from '../config/schema.ts'
+import { boundTools } from './bound-tools.ts'
 import { freeName } from './names.ts'
 import { pageTools } from './page-tools.ts'
-import type { Capability, Source, Tool, ToolDefinition } from './tool.ts'
+import type { BoundSource, Capability, Tool, ToolDefinition } from './tool.ts'
 import { websiteActions } from './website-actions.ts'
 
 /** Where an agent's tools come from. */
 export interface Equipment {
   config: Pick<AgentConfig, 'rules' | 'classes'>
   capabilities: Capability[]
-  sources: { binding: Binding; config: SourceConfig; source: Source }[]
+  sources: BoundSource[]
   /** How much of a request its tools may take, in bytes. */
   toolRoom: number
 }
@@ -33,26 +34,26 @@ export class Toolbox {
   readonly groups: Group[] = []
   readonly settings: Settings
   /** Whether the visitor has sent a document that is too long to have come whole. */
-  readonly #hasDocuments: boolean
+  readonly hasDocuments: boolean
   readonly #byName = new Map<string, Tool>()
   readonly #equipment: Equipment
   #fitting?: Set<Tool>
 
   constructor(
     equipment: Equipment,
-    portal: PortalConfig,
+    portal: PortalConfig | undefined,
     settings: Settings,
     page?: Page,
     { signedIn = false, hasDocuments = false } = {},
   ) {
-    this.#hasDocuments = hasDocuments
+    this.hasDocuments = hasDocuments
     this.#equipment = equipment
     this.settings = settings
     // Names go to the first taker, so a page can never have a server tool's.
     for (const tool of equipment.capabilities.flatMap(({ tools }) => tools)) {
       this.#add(tool, builtIn)
     }
-    const actions = (portal.websiteActions ? websiteActions(portal, page) : []).map((tool) =>
+    const actions = (portal?.websiteActions ? websiteActions(portal, page) : []).map((tool) =>
       this.#add(tool, {
         origin: 'page',
         group: actionGroup,
@@ -60,20 +61,18 @@ export class Toolbox {
         unavailable: page ? undefined : 'no-page',
       }),
     )
-    for (const { binding, config, source } of equipment.sources) {
-      const { source: key, only, startOn } = binding
+    for (const bound of equipment.sources) {
+      const { binding, config, source } = bound
+      const { source: key, startOn } = binding
       const obstacle = (needsSignIn?: boolean) =>
         needsSignIn && !signedIn ? 'needs-sign-in' : source.unreachable ? 'unreachable' : undefined
       const unavailable = obstacle(config.access === 'identified')
-      const tools = source.tools
-        .filter(({ name }) => !Array.isArray(only) || only.includes(name))
-        .map((tool) =>
-          this.#add(tool, {
-            ...(tool.isAlwaysOn ? builtIn : { origin: 'source', group: key, startsOn: startOn }),
-            personalData: config.personalData,
-            unavailable: unavailable ?? obstacle(tool.needsSignIn),
-          }),
-        )
+      const tools = boundTools(bound).map((tool) =>
+        this.#add(tool, {
+          ...(tool.isAlwaysOn ? builtIn : { origin: 'source', group: key, startsOn: startOn }),
+          unavailable: unavailable ?? obstacle(tool.needsSignIn),
+        }),
+      )
       this.groups.push({
         key,
         title: config.title ?? titleOf(key),
@@ -82,7 +81,7 @@ export class Toolbox {
         tools,
       })
     }
-    const tools = (page ? pageTools(page, portal) : []).map((tool) =>
+    const tools = (page && portal ? pageTools(page, portal) : []).map((tool) =>
       this.#add(tool, { origin: 'page', group: pageGroup, startsOn: true }),
     )
     if (tools.length > 0) this.groups.push({ key: pageGroup, tools })
@@ -99,16 +98,22 @@ export class Toolbox {
 
   /** The tools to describe to the model, in an order that does not change from step to step. */
   get offered() {
-    return [...this.#byName.values()].filter((tool) => this.fits(tool) && (tool.usefulWith?.(this) ?? true))
+    return [...this.#byName.values()].filter((tool) => this.fits(tool))
   }
 
   /** Whether a tool may be used and has a place in the request. The latest ticked get one first. */
   fits(tool: Tool) {
-    this.#fitting ??= this.#fit()
-    return this.#fitting.has(tool)
+    return (this.#fitting ?? this.#fit()).has(tool)
   }
 
-  #fit() {
+  /** Whether a tool is of use can depend on which others fit, so the useful ones join round by round. */
+  #fit(useless = new Set([...this.#byName.values()].filter(({ usefulWith }) => usefulWith))): Set<Tool> {
+    this.#fitting = this.#place(useless)
+    const stillUseless = new Set([...useless].filter((tool) => !tool.usefulWith?.(this)))
+    return stillUseless.size < useless.size ? this.#fit(stillUseless) : this.#fitting
+  }
+
+  #place(leftOut: Set<Tool>) {
     const all = [...this.#byName.values()]
     const ticked = Object.values(this.settings.ticks).flatMap(({ tools }) => Object.keys(tools))
     const byClaim = new Set([
@@ -121,8 +126,7 @@ export class Toolbox {
     let room = this.#equipment.toolRoom
     for (const tool of byClaim) {
       if (fitting.size === mostOffered) break
-      if (this.decide(tool).verdict === 'refuse') continue
-      if (tool.needsDocuments && !this.#hasDocuments) continue
+      if (leftOut.has(tool) || this.decide(tool).verdict === 'refuse') continue
       const size = sizeOf(tool)
       if (size > room) continue
       room -= size
@@ -131,10 +135,7 @@ export class Toolbox {
     return fitting
   }
 
-  #add(
-    definition: ToolDefinition,
-    facts: Pick<Tool, 'origin' | 'group' | 'startsOn' | 'unavailable' | 'personalData'>,
-  ) {
+  #add(definition: ToolDefinition, facts: Pick<Tool, 'origin' | 'group' | 'startsOn' | 'unavailable'>) {
     const { rules, classes } = this.#equipment.config
     const ownName = definition.name
     // A class can loosen the policy, so it does not pass to a second tool of the same name.
@@ -149,7 +150,7 @@ export class Toolbox {
       // What `click` refuses is safe only as long as `press` asks.
       class:
         facts.group === actionGroup ? definition.class : (own(classes, name) ?? classByOwnName ?? definition.class),
-      rule: ruleFor({ name, ownName }, rules),
+      rule: ruleFor({ ...definition, name, ownName }, rules),
     }
     this.#byName.set(name, tool)
     return tool
@@ -160,9 +161,9 @@ export class Toolbox {
 export const sizeOf = ({ name, description, schema }: Tool) =>
   Buffer.byteLength(name + description + JSON.stringify(schema))
 
-/** The strictest of the rules under a tool's two names and the one that it already has. */
-export function ruleFor(tool: Pick<Tool, 'name' | 'ownName' | 'rule'>, rules: Record<string, Rule>) {
-  const said = [own(rules, tool.name), own(rules, tool.ownName), tool.rule]
+/** The strictest of the rules under a tool's names and the one that it already has. */
+export function ruleFor(tool: Pick<Tool, 'name' | 'ownName' | 'memberName' | 'rule'>, rules: Record<string, Rule>) {
+  const said = [own(rules, tool.name), own(rules, tool.ownName), own(rules, tool.memberName ?? ''), tool.rule]
   return said.includes('never') ? 'never' : said.find(Boolean)
 }
 

@@ -26,7 +26,16 @@ test('usage and the audit report what happened, also after the chat is deleted',
 
   const day = new Date().toISOString().slice(0, 10)
   assert.deepEqual(await json('usage'), [
-    { day, portal: 'shop', agent: 'helper', replies: 2, credits: 3, input_tokens: 33, output_tokens: 21 },
+    {
+      day,
+      project: 'default',
+      portal: 'shop',
+      agent: 'helper',
+      replies: 2,
+      credits: 3,
+      input_tokens: 33,
+      output_tokens: 21,
+    },
   ])
   assert.deepEqual(await json('usage', '--portal', 'other'), [])
 

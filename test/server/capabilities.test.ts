@@ -112,6 +112,16 @@ test('a blocked visitor cannot write by way of a question that was open in anoth
   await assert.rejects(tab.do('decline', { call: tab.calls[0].id, reason: 'More insults' }), { code: 'blocked' })
 })
 
+test("a blocked visitor's timer in another chat starts no reply", async (t) => {
+  const { visit, provider, calling } = await allowing(t, { blocking: true })
+  const tab = await visit()
+  await calling(tab, call('schedule_next_message', { title: 'Tea', delay_seconds: 3 }))
+  await calling(await visit({ token: tab.token, id: randomUUID() }), call('block_visitor', { reason: 'Insults' }))
+  const asked = provider.requests.length
+  await tab.until(() => tab.chat.head.timers.length === 0)
+  assert.deepEqual([tab.all('wake'), provider.requests.length], [[], asked])
+})
+
 test("a chat that is handed on has the other agent's instructions and tools, and not the first one's timers", async (t) => {
   const billing = { instructions: 'You do the bills.', timers: true }
   const { visit, provider, calling } = await allowing(

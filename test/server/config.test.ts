@@ -75,7 +75,7 @@ const mistakes = {
   'a tab': [good.replace('  support', '\tsupport'), /:2:1 .*Indent with spaces\./],
   'a key given twice': [`${good}    agent: support\n`, /:12:5 .*Remove or rename one/],
   'an alias to nowhere': [good.replace('20', '*limit'), /pagehand\.yaml.*limit.*aliases/],
-  'an empty file': ['', /:1:1 agents: This is missing/],
+  'an empty file': ['', /:1:1 portals: This is missing/],
   'UTF-16': [Buffer.from(`\ufeff${good}`, 'utf16le'), /pagehand\.yaml is not UTF-8 text\. Save it as UTF-8\./],
 }
 

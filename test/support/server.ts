@@ -15,7 +15,12 @@ process.once('exit', () => rmSync(scratch, { recursive: true, force: true }))
 
 export const scratchFolder = () => mkdtempSync(join(scratch, 'test-'))
 
-export const configFor = (provider, { agent = {}, model = {}, portal = {}, sources = {}, otherAgents = {} } = {}) => ({
+export const configFor = (
+  provider,
+  { agent = {}, model = {}, portal = {}, sources = {}, otherAgents = {}, webhooks = undefined, api = undefined } = {},
+) => ({
+  webhooks,
+  api,
   agents: {
     helper: {
       model: { provider: 'openai-compatible', name: 'mock', baseUrl: provider.url, ...model },
@@ -83,7 +88,7 @@ export async function startPagehand(t, settings = {}) {
     const config = configFor(provider, { ...settings, agent, sources: { shop: api.source, ...settings.sources } })
     return startServer(
       config,
-      { sourceKinds, capabilitiesOf, env: { ...database, ...env }, folder },
+      { sourceKinds, capabilitiesOf, environment: async () => ({ ...database, ...env }), folder },
       { data: folder, host: '127.0.0.1', port, log, trustProxy: settings.trustProxy },
     )
   }

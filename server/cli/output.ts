@@ -1,7 +1,7 @@
 /** Text from elsewhere, with nothing in it that a terminal would act on. */
 export const plain = (text: string) =>
   text.replace(
-    /[^\P{Cc}\n\t]|\p{Bidi_Control}/gu,
+    /[^\P{Cc}\n\t]|\p{Bidi_Control}|[\u2028\u2029]/gu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   )
 
@@ -17,4 +17,17 @@ export function table(rows: (string | number)[][]) {
       .join('  ')
       .trimEnd(),
   )
+}
+
+/** The escapes that keep a terminal calm are JSON's own, so this reads back the same. */
+export const asJson = (value: unknown, indent = 0) => plain(JSON.stringify(value, null, indent))
+
+export function print(rows: Record<string, string | number | null>[], json: boolean | undefined, ifEmpty: string) {
+  const [first] = rows
+  if (json) console.log(asJson(rows, 2))
+  else if (!first) console.log(ifEmpty)
+  else
+    console.log(
+      table([Object.keys(first), ...rows.map((row) => Object.values(row).map((cell) => cell ?? '-'))]).join('\n'),
+    )
 }

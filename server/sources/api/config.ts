@@ -1,4 +1,4 @@
-/** The settings that `api`, `openapi` and `postman` sources have in common. */
+/** The settings that `api`, `openapi` and `postman` sources have in common, and `mcp` in part. */
 import { z } from 'zod'
 import { toolClasses } from '../../../protocol/policy.ts'
 import { sourceBase } from '../../config/schema.ts'
@@ -11,7 +11,7 @@ const timeoutSeconds = z.number().positive().max(30)
 const callsPerHour = z.int().positive()
 
 /** YAML reads `{{visitor.id}}` without quotes as keys within keys. */
-export const quoteIt = 'Write text, a number, true or false. A value that starts with {{ needs quotes.'
+const quoteIt = 'Write text, a number, true or false. A value that starts with {{ needs quotes.'
 
 export const scalar = z
   .union([z.string(), z.number(), z.boolean()], quoteIt)
@@ -19,6 +19,10 @@ export const scalar = z
 
 export const hasOnlyClaims = (value: z.infer<typeof scalar>) => placeholdersIn(value).every(isClaim)
 export const onlyClaims = 'Only a claim can stand in {{ }} here, such as {{visitor.id}}.'
+
+/** A value that the model can neither see nor set. */
+export const fixedValue = scalar.refine(hasOnlyClaims, onlyClaims)
+export const fixedValues = z.record(text, fixedValue)
 
 const header = scalar.transform(String).pipe(headerValue)
 const ownHeaderName = headerName.refine(

@@ -4,7 +4,7 @@ import { own } from '../../../protocol/settings.ts'
 import { headerName, text } from '../../config/values.ts'
 import { hasFixedHost, splitAddress } from './address.ts'
 import { auth } from './auth.ts'
-import { hasOnlyClaims, headers, onlyClaims, scalar, toolSettings } from './config.ts'
+import { fixedValue, hasOnlyClaims, headers, toolSettings } from './config.ts'
 import { methods, steersRequest } from './operation.ts'
 import { isClaim, placeholdersIn } from './template.ts'
 
@@ -22,7 +22,7 @@ const parameter = z.strictObject({
   default: z.json().optional(),
   in: z.enum(['path', 'query', 'header', 'body']).optional(),
   /** Fixed by the owner, and so no argument. */
-  value: scalar.refine(hasOnlyClaims, onlyClaims).optional(),
+  value: fixedValue.optional(),
 })
 
 const shape = toolSettings.extend({

@@ -22,14 +22,16 @@ export const generated: Record<string, () => Json> = {
 export function valuesFor(operation: Operation, input: JsonObject, claims?: JsonObject): Values {
   for (const [name, value] of Object.entries(input)) vet(name, value, operation.reserved ?? [])
   return (name) => {
-    if (isClaim(name)) return claim(name.slice('visitor.'.length), claims)
+    if (isClaim(name)) return claimFor(name, claims)
     if (Object.hasOwn(input, name)) return input[name]
     return own(generated, name)?.() ?? operation.arguments.find((argument) => argument.name === name)?.fallback
   }
 }
 
-function claim(name: string, claims?: JsonObject) {
+/** What fills a hole such as `visitor.id`. Without it, the call is not run. */
+export function claimFor(hole: string, claims?: JsonObject) {
   if (!claims) throw new ToolError('', { state: 'not-run', cause: 'needs-sign-in' })
+  const name = hole.slice('visitor.'.length)
   const value = at(claims, name) ?? ''
   // Without it, "my orders" would be sent as "all orders".
   if (value === '' || (typeof value === 'object' && Object.keys(value).length === 0)) {

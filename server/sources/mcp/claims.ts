@@ -1,22 +1,15 @@
 import type { Json, JsonObject } from '../../../protocol/chat.ts'
 import { ToolError } from '../../tools/tool.ts'
-import { asText, at, fill, placeholdersIn } from '../api/template.ts'
+import { asText, fill, placeholdersIn } from '../api/template.ts'
+import { claimFor } from '../api/values.ts'
 
 type HeaderMap = Record<string, string>
 
 /** The configuration allows no other placeholder. */
 export const usesClaims = (value: Json = null) => placeholdersIn(value).length > 0
 
-export function fillClaims(template: string, claims: JsonObject | undefined) {
-  return fill(template, (placeholder) => {
-    if (!claims) throw new ToolError('', { state: 'not-run', cause: 'needs-sign-in' })
-    const name = placeholder.slice('visitor.'.length)
-    const text = asText(at(claims, name) ?? '')
-    // To a server, an empty filter may well mean everyone's records.
-    if (!['', '[]', '{}'].includes(text)) return text
-    throw notRun(`This tool needs the claim "${name}", which the visitor's sign-in lacks. Only the site can add it.`)
-  })
-}
+export const fillClaims = (template: string, claims: JsonObject | undefined) =>
+  fill(template, (hole) => asText(claimFor(hole, claims)))
 
 /** The headers that are the same for every visitor. */
 export const sharedHeaders = (headers: HeaderMap = {}): HeaderMap =>
@@ -30,9 +23,7 @@ export function visitorHeaders(claims: JsonObject | undefined, headers: HeaderMa
       const value = fillClaims(template, claims)
       // A header loses the spaces at its ends, which could make one visitor's id another's.
       if (/^[\x20-\x7e\xa0-\xff]*$/.test(value) && value === value.trim()) return [name, value]
-      throw notRun("The visitor's sign-in holds a value that cannot be sent in a header.")
+      throw new ToolError("The visitor's sign-in holds a value that cannot be sent in a header.", { state: 'not-run' })
     }),
   )
 }
-
-const notRun = (message: string) => new ToolError(message, { state: 'not-run' })

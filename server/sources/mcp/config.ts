@@ -1,43 +1,22 @@
 import { z } from 'zod'
-import type { Json } from '../../../protocol/chat.ts'
-import { toolClasses } from '../../../protocol/policy.ts'
 import { sourceBase } from '../../config/schema.ts'
 import { headerName, headerValue, text, webUrl } from '../../config/values.ts'
 import { auth } from '../api/auth.ts'
+import { fixedValues, hasOnlyClaims, onlyClaims, scalar, toolSettings } from '../api/config.ts'
 import { isClaim, placeholdersIn } from '../api/template.ts'
 
-const onlyClaims = (value: Json) => placeholdersIn(value).every(isClaim)
-const claimAdvice = "Only a visitor's claim can stand here, such as {{visitor.id}}."
-
 /** YAML reads `8080` and `true` as other things than text. */
-const word = z
-  .union([z.string(), z.number(), z.boolean()], 'Write text, a number, true or false.')
-  .transform(String)
-  .refine((value) => !value.includes('\0'), 'Remove the null character.')
+const word = scalar.transform(String).refine((value) => !value.includes('\0'), 'Remove the null character.')
 
-const fixedArguments = z
-  .record(
-    text,
-    z
-      .union([z.string(), z.number(), z.boolean()], 'Write text, a number, true or false. Put a {{claim}} in quotes.')
-      .refine(onlyClaims, claimAdvice),
-  )
-  .default({})
+const fixedArguments = fixedValues.default({})
 export type FixedArguments = z.infer<typeof fixedArguments>
 
 export const longestSeconds = 300
 const seconds = z.number().positive().max(longestSeconds)
 
-const tool = z.strictObject({
-  enabled: z.boolean().default(true),
-  class: z.enum(toolClasses).optional(),
-  title: text.optional(),
-  description: text.optional(),
-  arguments: fixedArguments,
-  timeoutSeconds: seconds.optional(),
-  callsPerHour: z.int().positive().optional(),
-})
-export type ToolConfig = z.infer<typeof tool>
+const tool = toolSettings
+  .omit({ responsePath: true, responseTemplate: true })
+  .extend({ arguments: fixedArguments, timeoutSeconds: seconds.optional() })
 
 export const mcpConfig = sourceBase
   .extend({
@@ -49,7 +28,7 @@ export const mcpConfig = sourceBase
     url: webUrl.refine((url) => !/^\w+:\/\/[^/?#]*@/.test(url), 'Move the name and password to "auth".').optional(),
     transport: z.enum(['http', 'sse']).optional(),
     auth: auth.optional(),
-    headers: z.record(headerName, headerValue.refine(onlyClaims, claimAdvice)).optional(),
+    headers: z.record(headerName, headerValue.refine(hasOnlyClaims, onlyClaims)).optional(),
     arguments: fixedArguments,
     trustAnnotations: z.boolean().default(false),
     tools: z.record(text, tool).default({}),

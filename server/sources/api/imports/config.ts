@@ -1,10 +1,7 @@
 import { z } from 'zod'
 import { text } from '../../../config/values.ts'
 import { hasFixedHost } from '../address.ts'
-import { hasOnlyClaims, headers, httpSource, onlyClaims, scalar, toolSettings } from '../config.ts'
-
-/** By name: values that the model can neither see nor set. */
-export const fixedValues = z.record(text, scalar.refine(hasOnlyClaims, onlyClaims))
+import { fixedValues, hasOnlyClaims, headers, httpSource, onlyClaims, toolSettings } from '../config.ts'
 
 export const importSource = httpSource.extend({
   /** A file, or a web address. */

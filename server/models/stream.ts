@@ -1,5 +1,6 @@
 import { APICallError, type FinishReason, JSONParseError, RetryError, streamText, TypeValidationError } from 'ai'
 import type { Failure } from '../../protocol/chat.ts'
+import { redactor } from '../privacy/redact.ts'
 import type { Model } from './model.ts'
 import type { ModelRequest } from './request.ts'
 import { withShortcut } from './shortcut.ts'
@@ -105,15 +106,11 @@ function modelError(error: unknown, { config }: Model, midway: boolean) {
     return new ModelError(midway ? 'cut' : 'provider', `The answer is not in the format of ${config.provider}`)
   }
   const said = [status && `HTTP ${status}`, message ?? String(error), cause instanceof Error && cause.message]
-  const secrets = [config.apiKey ?? [], Object.values(config.headers)].flat()
-  const redacted = secrets.reduce(
-    (text, secret) => text.replaceAll(secret, '[redacted]'),
-    said.filter(Boolean).join(': '),
-  )
+  const redact = redactor([config.apiKey ?? [], Object.values(config.headers)].flat())
   const isBusy = status === 429 || status === 503 || status === 529
   return new ModelError(
     midway ? 'cut' : isBusy ? 'busy' : 'provider',
-    redacted.slice(0, 1_000),
+    redact(said.filter(Boolean).join(': ')).slice(0, 1_000),
     !midway && APICallError.isInstance(error) && status !== 200,
   )
 }

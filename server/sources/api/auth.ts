@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { headerName, headerValue, text } from '../../config/values.ts'
+import { partsOf } from '../credentials.ts'
 import type { Field } from './operation.ts'
 import { asText, fill, hole, isClaim } from './template.ts'
 import type { Values } from './values.ts'
@@ -44,10 +45,7 @@ export function credentialsOf(auth: Auth, values: Values): Credential[] {
     }
     default: {
       const key = withClaims(auth.key)
-      return credential(key, key, withoutScheme(key))
+      return credential(key, key, ...partsOf(auth.name, key))
     }
   }
 }
-
-/** An API that is sent `Token abc` may echo only `abc`. */
-export const withoutScheme = (value: string) => value.replace(/^[\w-]+ +/, '')

@@ -1,19 +1,8 @@
 /** A credential belongs under `auth`, but is as often put in a header, an address or a saved request. */
 import type { Json } from '../../../protocol/chat.ts'
-import { withoutScheme } from './auth.ts'
+import { looksLikeKey, namesCredential, partsOf } from '../credentials.ts'
 import type { Operation } from './operation.ts'
 import { fill } from './template.ts'
-
-export function namesCredential(name: string) {
-  const words = name.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[\W_]+/g, ' ')
-  if (/\b(sort|order|page|next|idempotency) (key|token)$/i.test(words)) return false
-  return /(\b(auth|authorization|credentials?|key|pass|pwd|session|sig)|apikey|cookie|jwt|password|secret|signature|token)\b/i.test(
-    words,
-  )
-}
-
-/** Long, unbroken and not a word: letters with digits. */
-export const looksLikeKey = (text: string) => /^(?=.*\d)(?=.*[a-z])[\w+=.:~-]{16,}$/i.test(text)
 
 /** What an operation has fixed that is named like a credential or looks like one. */
 export function fixedSecrets({ url, fields, body, auth }: Operation) {
@@ -31,9 +20,7 @@ function secretsIn(name: string, value: Json): string[] {
   if (value && typeof value === 'object') return Object.entries(value).flatMap(([key, inner]) => secretsIn(key, inner))
   if (typeof value !== 'string') return []
   const fixed = fill(value, () => '')
-  const parts = /^cookie$/i.test(name)
-    ? fixed.split(';').map((pair) => pair.replace(/^[^=]*=/, ''))
-    : [withoutScheme(fixed)]
+  const parts = partsOf(name, fixed)
   if (namesCredential(name)) return fixed === value ? [value, ...parts] : parts
   return parts.filter(looksLikeKey)
 }

@@ -1,5 +1,6 @@
+import { unescape as decode } from 'node:querystring'
 import { credentialsOf } from '../api/auth.ts'
-import { looksLikeKey, namesCredential } from '../api/secrets.ts'
+import { looksLikeKey, namesCredential, partsOf } from '../credentials.ts'
 import type { McpConfig } from './config.ts'
 
 /** Such as `true`, `production` or `8080`. Taking these out would garble every result. */
@@ -24,9 +25,9 @@ export const secretsInHeaders = (headers: Record<string, string>) =>
 /** The value, and the parts of it that a server may echo alone. */
 function inSetting(name: string, value: string): string[] {
   if (plainSetting.test(value) && !namesCredential(name)) return []
-  const afterScheme = /^(?:Bearer|Basic|Token) +(.+)/i.exec(value)?.[1] ?? []
-  const cookies = /cookie/i.test(name) ? value.split(';').map((pair) => pair.replace(/^[^=]*=/, '')) : []
-  return [value, afterScheme, cookies, inUrl(value)].flat()
+  // In any other setting, the first word is no scheme, and the rest is ordinary text.
+  const hasParts = namesCredential(name) || /^(Bearer|Basic|Token) /i.test(value)
+  return [value, ...(hasParts ? partsOf(name, value) : []), ...inUrl(value)]
 }
 
 /** Most arguments are paths and package names, which results must be free to mention. */
@@ -41,13 +42,5 @@ function inUrl(text: string) {
   const url = URL.parse(text)
   if (!url?.host) return []
   const written = [url.password || url.username, ...url.pathname.split('/').filter(looksLikeKey)]
-  return [...written, ...written.map(decoded), ...[...url.searchParams].flatMap((pair) => inSetting(...pair))]
-}
-
-function decoded(text: string) {
-  try {
-    return decodeURIComponent(text)
-  } catch {
-    return text
-  }
+  return [...written, ...written.map((part) => decode(part)), ...[...url.searchParams].flatMap((pair) => inSetting(...pair))]
 }

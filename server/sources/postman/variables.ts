@@ -1,5 +1,5 @@
 import { Unusable } from '../api/imports/reading.ts'
-import { namesCredential } from '../api/secrets.ts'
+import { namesCredential } from '../credentials.ts'
 import { fill, hole, placeholdersIn } from '../api/template.ts'
 import type { Pair } from './shapes.ts'
 

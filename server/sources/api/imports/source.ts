@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { JsonObject } from '../../../../protocol/chat.ts'
 import type { Source, SourceSurroundings, ToolDefinition } from '../../../tools/tool.ts'
-import { redactor } from '../../redact.ts'
+import { redactor } from '../../../privacy/redact.ts'
 import type { ImportSource } from './config.ts'
 import { fetchDocument, isAddress, readDocument } from './document.ts'
 import type { Reading } from './reading.ts'

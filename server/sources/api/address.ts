@@ -2,6 +2,12 @@ import { unescape as decode } from 'node:querystring'
 import type { Field } from './operation.ts'
 import { hole, placeholdersIn } from './template.ts'
 
+export const isAddress = (place: string) => /^https?:\/\//i.test(place)
+
+export const originOf = (url = '') => URL.parse(url)?.origin
+
+export const withoutEndSlash = (url: string) => url.replace(/\/+$/, '')
+
 /** A full web address with nothing to fill in, and no password, before its path. */
 export const hasFixedHost = (url: string) => /^https?:\/\/[^/\\?#{}@\s]+([/?#]|$)/i.test(url) && URL.canParse(url)
 

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from '../../../protocol/chat.ts'
 import { isObject } from '../../tools/schemas.ts'
 import { splitAddress } from '../api/address.ts'
 import { Arguments } from '../api/arguments.ts'
-import { brief, type Entry, fault, methodOf, type Reading, shaped, Unusable } from '../api/imports/reading.ts'
+import { brief, type Entry, fault, methodOf, type Reading, shaped, Unusable, wordsIn } from '../api/imports/reading.ts'
 import { isSame, type Operation, withFields } from '../api/operation.ts'
 import { hole, placeholdersIn } from '../api/template.ts'
 import { bodyFor } from './body.ts'
@@ -104,5 +104,5 @@ export function readOpenApi(document: JsonObject, source: OpenApiSource): Readin
 /** Without an `operationId`, `GET /orders/{id}` is `get_orders_id`. */
 function nameOf(operation: Json | undefined, verb: string, path: string) {
   const id = isObject(operation) && typeof operation.operationId === 'string' && operation.operationId.trim()
-  return id || [verb.toLowerCase(), ...(path.match(/[\p{L}\d]+/gu) ?? [])].join('_')
+  return id || [verb.toLowerCase(), ...wordsIn(path)].join('_')
 }

@@ -1,6 +1,5 @@
-import { unescape as decode } from 'node:querystring'
 import type { Json, JsonObject } from '../../../protocol/chat.ts'
-import { isObject } from '../../tools/schemas.ts'
+import { isObject, resolve } from '../../tools/schemas.ts'
 import { Unusable } from '../api/imports/reading.ts'
 
 /** Follows `$ref`s within one document. One that leads out of it is never fetched: the owner did not name that place. */
@@ -33,11 +32,7 @@ export class References {
     if (!reference.startsWith('#')) {
       throw new Unusable(`${reference} is outside the document. Bundle the document into one file`)
     }
-    let node: Json | undefined = reference.startsWith('#/') ? this.#document : undefined
-    for (const step of reference.split('/').slice(1)) {
-      const key = decode(step).replaceAll('~1', '/').replaceAll('~0', '~')
-      node = node && typeof node === 'object' && Object.hasOwn(node, key) ? Reflect.get(node, key) : undefined
-    }
+    const node = reference.startsWith('#/') ? resolve(this.#document, reference) : undefined
     if (node === undefined) throw new Unusable(`the document has no ${reference}`)
     return node
   }

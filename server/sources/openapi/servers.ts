@@ -1,18 +1,14 @@
 import { own } from '../../../protocol/settings.ts'
-import { hasFixedHost } from '../api/address.ts'
-import { isAddress } from '../api/imports/document.ts'
+import { hasFixedHost, isAddress, originOf, withoutEndSlash } from '../api/address.ts'
 import { fault, Unusable } from '../api/imports/reading.ts'
 import type { OpenApiSource } from './config.ts'
 import type { Servers } from './shapes.ts'
-
-const trimmed = (url: string) => url.replace(/\/+$/, '')
-const originOf = (url?: string) => URL.parse(url ?? '')?.origin
 
 function firstOf(servers: Servers, relativeTo?: string) {
   const { url = '/', variables } = servers?.[0] ?? {}
   const filled = url.replace(/\{([^{}]+)\}/g, (whole, name) => own(variables ?? {}, name)?.default ?? whole)
   const href = filled.includes('{') ? undefined : URL.parse(filled, relativeTo)?.href
-  return href && hasFixedHost(href) ? trimmed(href) : undefined
+  return href && hasFixedHost(href) ? withoutEndSlash(href) : undefined
 }
 
 /** Gives the address that an operation's path is added to. One source speaks to one origin, which the owner chose. */
@@ -32,7 +28,7 @@ export function baseUrls(servers: Servers, { baseUrl, document }: OpenApiSource)
     const url = firstOf(servers, declared ?? base)
     if (url === declared) return base
     if (url && [originOf(declared), originOf(base)].includes(originOf(url)))
-      return trimmed(originOf(base) + new URL(url).pathname)
+      return withoutEndSlash(originOf(base) + new URL(url).pathname)
     throw new Unusable(
       `it is served by another host (${originOf(url) ?? 'not named in full'}), which needs its own source`,
     )

@@ -1,5 +1,4 @@
-import { hasFixedHost } from '../api/address.ts'
-import { isAddress } from '../api/imports/document.ts'
+import { hasFixedHost, isAddress, originOf, withoutEndSlash } from '../api/address.ts'
 import { fault, Unusable } from '../api/imports/reading.ts'
 import type { PostmanSource } from './config.ts'
 import type { Url } from './shapes.ts'
@@ -21,12 +20,10 @@ export interface Root {
 }
 
 function addressOf({ root, variables }: Root) {
-  const text = variables.resolve(root).replace(/\/+$/, '')
+  const text = withoutEndSlash(variables.resolve(root))
   const url = text.includes('://') ? text : `https://${text}`
   return hasFixedHost(url) && !/[?#]|\{\{/.test(url) ? url : undefined
 }
-
-const originOf = (url?: string) => URL.parse(url ?? '')?.origin
 
 /**
  * Gives the address that stands for a request's root. One source speaks to one origin, so that no credential goes to

@@ -2,7 +2,7 @@ import type { JsonObject } from '../../../protocol/chat.ts'
 import { ConfigFaults } from '../../config/faults.ts'
 import { isObject } from '../../tools/schemas.ts'
 import { readDocument } from '../api/imports/document.ts'
-import { brief, type Entry, fault, type Reading, shaped, strays } from '../api/imports/reading.ts'
+import { brief, type Entry, fault, type Reading, shaped, strays, wordsIn } from '../api/imports/reading.ts'
 import { placeholdersIn } from '../api/template.ts'
 import { baseUrls, partsOf } from './address.ts'
 import type { PostmanSource } from './config.ts'
@@ -58,11 +58,7 @@ export function readCollection(document: JsonObject, environment: Variable[], so
     const title = saved.names.at(-1) ?? 'Request'
     const place = saved.names.join(' / ')
     return {
-      name:
-        title
-          .toLowerCase()
-          .match(/[\p{L}\d]+/gu)
-          ?.join('_') ?? 'request',
+      name: wordsIn(title.toLowerCase()).join('_') || 'request',
       place: saved.names.slice(0, -1).join(' / ') || 'top',
       read() {
         const request = shaped(shapes.request, saved.request, 'it')

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { text } from '../../../config/values.ts'
-import { hasFixedHost } from '../address.ts'
+import { hasFixedHost, withoutEndSlash } from '../address.ts'
 import { fixedValues, hasOnlyClaims, headers, httpSource, onlyClaims, toolSettings } from '../config.ts'
 
 export const importSource = httpSource.extend({
@@ -14,7 +14,7 @@ export const importSource = httpSource.extend({
     .refine(hasFixedHost, 'Write a full address, such as https://api.example.com/v1.')
     .refine((url) => !/[?#]/.test(url), 'Remove the query. A key in the query goes under "auth".')
     .refine(hasOnlyClaims, onlyClaims)
-    .transform((url) => url.replace(/\/+$/, ''))
+    .transform(withoutEndSlash)
     .optional(),
   parameters: fixedValues.default({}),
   tools: z.record(text, toolSettings.extend({ parameters: fixedValues.optional() })).default({}),

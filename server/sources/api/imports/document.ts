@@ -10,8 +10,6 @@ import { fault } from './reading.ts'
 const mostBytes = 50_000_000
 const whatToMend = 'look for a tab, an open quote or bracket, an odd space or line ending, or stray text'
 
-export const isAddress = (place: string) => /^https?:\/\//i.test(place)
-
 /** `key` is the setting that names the file. */
 export async function readDocument(key: string, folder: string, path: string) {
   const bytes = await readFile(resolve(folder, path)).catch(({ code }: NodeJS.ErrnoException) => {

@@ -38,6 +38,9 @@ export function methodOf(said: string): Method {
   return method
 }
 
+/** What a tool's name is made of, where a document gives it none. */
+export const wordsIn = (text: string): string[] => text.match(/[\p{L}\d]+/gu) ?? []
+
 /** Documents hold whole manuals where a model needs a paragraph. */
 export function brief(text: string, limit: number) {
   const trimmed = text.trim()

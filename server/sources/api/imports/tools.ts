@@ -7,7 +7,7 @@ import type { Operation } from '../operation.ts'
 import { secretsOf, toolFor } from '../tool.ts'
 import type { ImportSource } from './config.ts'
 import { withFixed } from './fixed.ts'
-import { type Entry, fault, type Reading, strays, Unusable } from './reading.ts'
+import { type Entry, fault, type Reading, strays, Unusable, wordsIn } from './reading.ts'
 
 export interface Imported {
   tools: ToolDefinition[]
@@ -60,7 +60,7 @@ function byName(entries: Entry[]) {
   const named = new Map<string, Entry>()
   for (const entry of entries) {
     const isAlone = sharing.get(legalName(entry.name))?.length === 1
-    const place = entry.place.toLowerCase().match(/[\p{L}\d]+/gu) ?? []
+    const place = wordsIn(entry.place.toLowerCase())
     named.set(freeName(isAlone ? entry.name : [entry.name, ...place].join('_'), 'other', named), entry)
   }
   return named

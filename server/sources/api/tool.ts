@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../protocol/chat.ts'
 import type { ToolClass } from '../../../protocol/policy.ts'
-import { type CallContext, type ToolDefinition, ToolError } from '../../tools/tool.ts'
 import { redactor } from '../../privacy/redact.ts'
+import { type CallContext, type ToolDefinition, ToolError } from '../../tools/tool.ts'
 import { credentialsOf } from './auth.ts'
 import type { ToolSettings } from './config.ts'
 import { argumentsOf, holesIn, type Method, type Operation } from './operation.ts'

@@ -42,5 +42,9 @@ function inUrl(text: string) {
   const url = URL.parse(text)
   if (!url?.host) return []
   const written = [url.password || url.username, ...url.pathname.split('/').filter(looksLikeKey)]
-  return [...written, ...written.map((part) => decode(part)), ...[...url.searchParams].flatMap((pair) => inSetting(...pair))]
+  return [
+    ...written,
+    ...written.map((part) => decode(part)),
+    ...[...url.searchParams].flatMap((pair) => inSetting(...pair)),
+  ]
 }

@@ -3,9 +3,9 @@ import { own } from '../../../protocol/settings.ts'
 import { isObject } from '../../tools/schemas.ts'
 import { Arguments } from '../api/arguments.ts'
 import { brief } from '../api/imports/reading.ts'
-import { looksLikeKey, namesCredential } from '../credentials.ts'
 import { fill, hole, isClaim, placeholdersIn } from '../api/template.ts'
 import { generated } from '../api/values.ts'
+import { looksLikeKey, namesCredential } from '../credentials.ts'
 import { unset, type Variables } from './variables.ts'
 
 interface Saved {

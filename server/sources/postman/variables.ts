@@ -1,6 +1,6 @@
 import { Unusable } from '../api/imports/reading.ts'
-import { namesCredential } from '../credentials.ts'
 import { fill, hole, placeholdersIn } from '../api/template.ts'
+import { namesCredential } from '../credentials.ts'
 import type { Pair } from './shapes.ts'
 
 export type Variable = Pick<Pair, 'key' | 'value'> & Partial<Pair>

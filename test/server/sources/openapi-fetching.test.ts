@@ -4,14 +4,17 @@ import { call } from '../../support/provider.ts'
 import { until } from '../../support/wait.ts'
 import { open, serve, startApi } from './api-support.ts'
 
-const documentAt = (url) => ({ openapi: '3.0.3', servers: [{ url }], paths: { '/bikes': { get: { operationId: 'listBikes' } } } })
+const documentAt = (url) => ({
+  openapi: '3.0.3',
+  servers: [{ url }],
+  paths: { '/bikes': { get: { operationId: 'listBikes' } } },
+})
 
 test('a document whose address is silent delays no start, and is fetched again', async (t) => {
   const held = []
   const api = await startApi(t, ({ url }, response) => {
     if (!url.startsWith('/spec')) return { bikes: 3 }
-    if (held.push(response) > 1)
-      return documentAt('/v1')
+    if (held.push(response) > 1) return documentAt('/v1')
   })
   const source = { type: 'openapi', document: `${api.url}/spec`, documentHeaders: { 'X-Key': 'abcd' } }
   const { provider, visit } = await serve(t, source, { only: ['listBikes'] })

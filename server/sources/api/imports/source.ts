@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { JsonObject } from '../../../../protocol/chat.ts'
-import type { Source, SourceSurroundings, ToolDefinition } from '../../../tools/tool.ts'
 import { redactor } from '../../../privacy/redact.ts'
+import type { Source, SourceSurroundings, ToolDefinition } from '../../../tools/tool.ts'
 import { isAddress } from '../address.ts'
 import type { ImportSource } from './config.ts'
 import { fetchDocument, readDocument } from './document.ts'

@@ -36,7 +36,7 @@ function* sectionsOf(text: string) {
 
 function lastBreak(piece: string) {
   // Not within a number, whose halves masking would not know for a card's or a phone's.
-  const text = piece.replace(/(?<=[\d)]) (?=[\d(]|$)/g, '_')
+  const text = piece.replace(/(?<=[\d)],?) (?=[\d(]|$)/g, '_')
   const ends = ['\n\n', '\n', '. ', '。', ' '].map((mark) => text.lastIndexOf(mark) + 1)
   return ends.find((end) => end > longest / 3) ?? longest
 }

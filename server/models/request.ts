@@ -1,5 +1,4 @@
 import { jsonSchema, type ModelMessage, type ToolSet } from 'ai'
-import type { JsonObject } from '../../protocol/chat.ts'
 import type { Run } from '../chats/records.ts'
 import type { Step } from '../chats/steps.ts'
 import type { Image } from '../files/files.ts'
@@ -32,12 +31,10 @@ const imageSize = 5_000
 export function buildRequest(model: Model, { tools, run, images, mask, ...material }: Material): ModelRequest {
   const instructions = mask?.hide(material.instructions) ?? material.instructions
   const described = tools.map(({ name, description, schema, origin }) => {
+    const shown = schemaForModel(schema)
     // A page may write its visitor's data into a tool, as in a list of their addresses to choose from.
-    const hide = (origin === 'page' && mask?.hide) || String
-    const shown: JsonObject = JSON.parse(JSON.stringify(schemaForModel(schema)), (_, value) =>
-      typeof value === 'string' ? hide(value) : value,
-    )
-    return { name, description: hide(description), schema: shown }
+    if (mask && origin === 'page') return { name, description: mask.hide(description), schema: mask.hideSchema(shown) }
+    return { name, description, schema: shown }
   })
   const steps = material.steps.map((step) => mask?.hideStep(step) ?? withoutPlaceholders(step))
   const exchanges = fit(

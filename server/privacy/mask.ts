@@ -1,13 +1,16 @@
 import { createHmac } from 'node:crypto'
+import { isDeepStrictEqual } from 'node:util'
 import type { Json, JsonObject } from '../../protocol/chat.ts'
 import type { EntryRecord } from '../chats/records.ts'
 import type { Step } from '../chats/steps.ts'
 import type { AssistantPart } from '../models/turns.ts'
 import { isObject, nodesOf } from '../tools/schemas.ts'
+import { choicesOf, offerAsText, wantsNumber } from './numeric-arguments.ts'
 import { replacePersonalData } from './personal-data.ts'
 
-const placeholder = /\[(?:email|bank|card|phone|number)-[a-p]{6}\]/g
-const unfinishedPlaceholder = /\[[a-z]{0,6}(-[a-p]{0,6})?$/
+const label = '(?:email|bank|card|phone|number)-[a-p]{6}'
+/** A model may leave out the brackets, or start with a capital. */
+const placeholder = new RegExp(String.raw`\[(${label})\]|${label}`, 'gi')
 
 /**
  * Swaps personal data for placeholders such as `[email-kdcapf]`, and back. A value always gets the same one for a
@@ -27,28 +30,36 @@ export class Mask {
     return this.#values.size > 0
   }
 
-  readonly hide = (text: string) =>
-    replacePersonalData(text, (value, kind) => {
-      // In letters, which no later pass could take for a number.
-      const letters = [...createHmac('sha256', this.#salt).update(value).digest().subarray(0, 6)].map(
-        (byte) => 97 + (byte % 16),
-      )
-      const stand = `[${kind}-${String.fromCharCode(...letters)}]`
-      this.#values.set(stand, value)
-      return stand
-    })
+  /** `name` is that of the field which holds the text. */
+  readonly hide = (text: string, name?: string) =>
+    replacePersonalData(text, (value, kind) => `[${this.#labelFor(value, kind)}]`, name)
 
-  readonly show = (text: string) => text.replace(placeholder, (stand) => this.#values.get(stand) ?? stand)
+  readonly show = (text: string) =>
+    text.replace(placeholder, (written, inner = written) => this.#values.get(inner.toLowerCase()) ?? written)
 
   hideIn<Value>(value: Value) {
     return mapTexts(value as Json, this.hide) as Value
   }
 
-  /** A placeholder is text, also where it stands for an argument that `schema` wants as a number. */
+  /** `schema` says which arguments are numbers. */
   showIn(input: unknown, schema: JsonObject = {}) {
-    return mapTexts(input as Json, this.show, (shown, name) =>
-      `${Number(shown)}` === shown && takesNumber(schema, name) ? Number(shown) : shown,
-    )
+    return mapTexts(input as Json, this.show, (shown, name) => {
+      const number = Number(shown)
+      return `${number}` === shown && Number.isFinite(number) && wantsNumber(schema, name, number) ? number : shown
+    })
+  }
+
+  /** Its words, and the values that it offers. Names and bounds stay, or it would no longer be a schema. */
+  hideSchema(schema: JsonObject): JsonObject {
+    const hidden = JSON.parse(JSON.stringify(schema), (_, it) => (typeof it === 'string' ? this.hide(it) : it))
+    for (const node of nodesOf(hidden)) {
+      const choices = choicesOf(node)
+      for (const keyword of ['enum', 'const', 'default', 'examples']) {
+        if (node[keyword] !== undefined) node[keyword] = this.hideIn(node[keyword])
+      }
+      if (!isDeepStrictEqual(choicesOf(node), choices)) offerAsText(node)
+    }
+    return hidden
   }
 
   /** Before any text is cut to fit, which could leave half of a value unrecognized. */
@@ -57,21 +68,29 @@ export class Mask {
     const note = step.note && this.hide(step.note)
     // The provider's own parts may be signed, so they go whole or not at all. Their ids and signatures are no one's data.
     const words = wordsOf(step)
-    const isClean = this.hide(words) === words && !hasPlaceholder(this.show(words))
+    const isClean = this.hide(words) === words && !hasPlaceholder(this.show(words), step)
     return { ...step, entries, note, output: isClean ? step.output : null }
   }
 
-  /** Shows a streaming text, holding back what may be the start of a placeholder until `end`. */
+  /** Shows a streaming text, holding back its last word, which may be part of a placeholder, until `end`. */
   showing(onText: (text: string) => void) {
     let held = ''
     return {
       add: (more: string) => {
-        const text = held + more
-        held = unfinishedPlaceholder.exec(text.slice(-14))?.[0] ?? ''
-        onText(this.show(text.slice(0, text.length - held.length)))
+        const ready = more.search(/[^a-z[-][a-z[-]*$/i) + 1
+        if (ready > 0) onText(this.show(held + more.slice(0, ready)))
+        held = ready > 0 ? more.slice(ready) : held + more
       },
-      end: () => onText(held),
+      end: () => onText(this.show(held)),
     }
+  }
+
+  #labelFor(value: string, kind: string) {
+    const digest = createHmac('sha256', this.#salt).update(value).digest()
+    // In letters, which no later pass could take for a number.
+    const label = `${kind}-${String.fromCharCode(...digest.subarray(0, 6).map((byte) => 97 + (byte % 16)))}`
+    this.#values.set(label, value)
+    return label
   }
 
   #hideEntry(entry: EntryRecord): EntryRecord {
@@ -90,36 +109,32 @@ export class Mask {
 
 /** For a chat that is no longer masked, where nothing would swap back a placeholder that the model repeats. */
 export const withoutPlaceholders = (step: Step): Step =>
-  hasPlaceholder(step.output ?? '') ? { ...step, output: null } : step
+  hasPlaceholder(step.output ?? '', step) ? { ...step, output: null } : step
 
 /** A long result is cut before it is stored, perhaps within a value, whose first half no shape would fit. */
 const withoutCutWord = (result: string) =>
-  result.includes('… [cut: ') ? result.replace(/(?:[\d ().+-]{1,40}|[^\s"]{1,100})(?=… \[cut: )/g, '') : result
+  result.includes('… [cut: ')
+    ? result.replace(/(?:(?:[\d ().,\t+-]|\\t){1,40}|[^\s"]{1,100})(?=… \[cut: )/g, '')
+    : result
 
-const hasPlaceholder = (text: string) => text.search(placeholder) >= 0
+/** One without brackets that the visitor saw as it is, such as "email-domain", was only a word. */
+const hasPlaceholder = (text: string, { entries }: Step) =>
+  [...text.matchAll(placeholder)].some(([written, inner]) => inner || !JSON.stringify(entries).includes(written))
 
 /** What the model wrote and thought. Its calls are taken from the entries. */
 const wordsOf = ({ output }: Step) =>
   (JSON.parse(output ?? '[]') as AssistantPart[]).map((part) => ('text' in part ? part.text : '')).join('\n')
 
-function takesNumber(schema: JsonObject, name: string) {
-  const types = nodesOf(schema)
-    .map(({ properties }) => isObject(properties) && properties[name])
-    .filter(isObject)
-    .flatMap((argument) => nodesOf(argument).flatMap(({ type }) => type))
-  return !types.includes('string') && (types.includes('number') || types.includes('integer'))
-}
-
-/** A number that `change` would alter as text, such as a phone's, becomes that text. `finish` gets what was altered. */
+/** A number that `change` would alter as text, such as a phone's, becomes that text. `finish` gets every text. */
 function mapTexts(
   whole: Json,
-  change: (text: string) => string,
-  finish: (changed: string, name: string) => Json = (changed) => changed,
+  change: (text: string, name?: string) => string,
+  finish: (text: string, name: string) => Json = (text) => text,
 ) {
   function map(value: Json, name: string): Json {
     if (typeof value === 'string' || typeof value === 'number') {
-      const changed = change(`${value}`)
-      return changed === `${value}` ? value : finish(changed, name)
+      const changed = change(`${value}`, name)
+      return typeof value === 'number' && changed === `${value}` ? value : finish(changed, name)
     }
     if (Array.isArray(value)) return value.map((item) => map(item, name))
     if (!isObject(value)) return value

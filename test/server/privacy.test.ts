@@ -141,6 +141,47 @@ test('a placeholder becomes a number again where the tool takes one', async (t) 
   assert.deepEqual(api.requests[0]?.body, { id: 123456789, who: '123456789' })
 })
 
+test("a page tool's numbers to choose from are masked, and the page gets a number", async (t) => {
+  const { tab, provider } = await masked(t)
+  const properties = {
+    phone: { type: 'integer', enum: [31_612_345_678, 112], default: 31_612_345_678 },
+    other: { $ref: '#/$defs/phone' },
+    own: { const: 31_612_345_678 },
+    count: { type: 'integer', maximum: 2_147_483_647 },
+  }
+  const inputSchema = { properties, $defs: { phone: properties.phone } }
+  await tab.showPage({ tools: [pageTool('ring', 'write', { inputSchema })] })
+  const offered = (request) => request.tools.find((tool) => tool.function.name === 'ring').function.parameters
+  provider.play(({ request }) => {
+    const [phone, other] = offered(request).properties.phone.enum
+    return call('ring', { phone, other, own: phone })
+  })
+  await tab.say('Ring me')
+  assert.doesNotMatch(JSON.stringify(provider.requests), /612345678/)
+  const { phone, count } = offered(provider.last()).properties
+  assert.deepEqual([phone.type, count], ['string', properties.count])
+  assert.deepEqual(tab.calls[0].input, { phone: 31_612_345_678, other: 112, own: 31_612_345_678 })
+})
+
+test('a placeholder without its brackets is swapped back too, however the reply is split', async (t) => {
+  const { tab, provider, api } = await masked(t)
+  const [email] = personal
+  const bare = (request) => request.heard[0].match(placeholders)[0].slice(1, -1)
+  provider.play(
+    ({ request }) => call('look', { who: bare(request) }),
+    ({ request }) => [...`E${bare(request).slice(1)}, [${bare(request)}, email-domain] or ${bare(request)}`],
+  )
+  await tab.say(email)
+  assert.deepEqual(
+    [api.requests[0].body, tab.replies],
+    [{ who: email }, [`${email}, [${email}, email-domain] or ${email}`]],
+  )
+
+  await tab.do('choose', { masks: false })
+  await tab.say('Again')
+  assert.doesNotMatch(provider.last().text, /email-(?!domain)[a-p]{6}/i)
+})
+
 test('once masking is switched off, the model has no placeholder left to repeat', async (t) => {
   const { tab, provider } = await masked(t)
   provider.play(({ request }) => `Noted: ${request.heard[0].match(placeholders)[0]}`)

@@ -3,8 +3,9 @@ import { isObject } from '../../tools/schemas.ts'
 import type { Arguments } from '../api/arguments.ts'
 import { brief, Unusable } from '../api/imports/reading.ts'
 import type { Body } from '../api/operation.ts'
+import { isFile } from './outline.ts'
 import { styleOf } from './parameters.ts'
-import { isFile, type Schemas } from './schemas.ts'
+import type { Schemas } from './schemas.ts'
 import type { RequestBody } from './shapes.ts'
 
 /** In order of preference. */

@@ -42,10 +42,11 @@ export function readCollection(document: JsonObject, environment: Variable[], so
     ...Object.keys(source.parameters).map((key) => ({ key, value: '' })),
     ...Object.entries(source.variables).map(([key, value]) => ({ key, value })),
   ]
-  const all = flatten(collection, { names: [], variables: [], auth: undefined }).map((saved) => ({
-    saved,
-    variables: new Variables([...saved.variables, ...overrides]),
-  }))
+  const requests = flatten(collection, { names: [], variables: [], auth: undefined })
+  // Most requests have no variables of their own, and share their folder's.
+  const scopes = [...new Set(requests.map(({ variables }) => variables))]
+  const seenIn = new Map(scopes.map((scope) => [scope, new Variables([...scope, ...overrides])]))
+  const all = requests.map((saved) => ({ saved, variables: seenIn.get(saved.variables) as Variables }))
   const baseUrlOf = baseUrls(
     all.flatMap(({ saved, variables }) => {
       const request = shapes.request.safeParse(saved.request).data
@@ -72,7 +73,7 @@ export function readCollection(document: JsonObject, environment: Variable[], so
       },
     }
   })
-  return { entries, secrets: secretsAmong([...new Set(all.flatMap(({ saved }) => saved.variables)), ...overrides]) }
+  return { entries, secrets: secretsAmong([...new Set(scopes.flat()), ...overrides]) }
 }
 
 /** A misspelt name would leave the real variable, perhaps a customer's id, as saved or for the model to set. */
@@ -88,7 +89,7 @@ function flatten(node: unknown, around: Saved): Saved[] {
   const saved: Saved = {
     names: item.name ? [...around.names, item.name] : around.names,
     description: item.description,
-    variables: [...around.variables, ...item.variable],
+    variables: item.variable.length > 0 ? [...around.variables, ...item.variable] : around.variables,
     auth: item.auth && item.auth.type !== 'inherit' ? item.auth : around.auth,
     request: item.request,
   }

@@ -140,6 +140,12 @@ test('an address may be saved as text or in parts, and two requests may share on
   assert.deepEqual(api.lines(), ['GET /v1/bikes?colour=dark%20red', 'GET /v1/bikes?size=L', 'GET /v1/bikes/3'])
 })
 
+test('requests of one name are told apart by their folder, and then by their order', async (t) => {
+  const request = item('Look', 'GET', '{{baseUrl}}/bikes')
+  const { it } = await imported(t, [request, { name: 'Old', item: [request, request, request] }])
+  assert.deepEqual(it.names(), ['look_top', 'look_old', 'look_old_2', 'look_old_3'])
+})
+
 for (const key of ['variables', 'parameters']) {
   test(`an id under "${key}" holds for a saved variable and for one that was typed in`, async (t) => {
     const items = [

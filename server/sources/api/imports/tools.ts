@@ -58,10 +58,14 @@ export function importTools(reading: Reading, source: ImportSource, given: strin
 function byName(entries: Entry[]) {
   const sharing = Map.groupBy(entries, ({ name }) => legalName(name))
   const named = new Map<string, Entry>()
+  const repeats = new Map<string, number>()
   for (const entry of entries) {
     const isAlone = sharing.get(legalName(entry.name))?.length === 1
-    const place = wordsIn(entry.place.toLowerCase())
-    named.set(freeName(isAlone ? entry.name : [entry.name, ...place].join('_'), 'other', named), entry)
+    const name = isAlone ? entry.name : [entry.name, ...wordsIn(entry.place.toLowerCase())].join('_')
+    // Only their order tells apart those in one place.
+    const count = (repeats.get(name) ?? 0) + 1
+    repeats.set(name, count)
+    named.set(freeName(count > 1 ? `${name}_${count}` : name, 'other', named), entry)
   }
   return named
 }

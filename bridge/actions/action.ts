@@ -1,3 +1,4 @@
+import type { Marker } from '../page/address.ts'
 import type { Reader } from './reading/reader.ts'
 import type { Refs } from './targets/refs.ts'
 
@@ -5,6 +6,7 @@ import type { Refs } from './targets/refs.ts'
 export interface Means {
   refs: Refs
   reader: Reader
+  mark: Marker
   /** The portal's origins. */
   origins: string[]
   /** Highlights a control for some seconds. */

@@ -3,6 +3,7 @@ import type { ActionInputs, ActionName } from '../../protocol/actions.ts'
 import type { PageOutcome } from '../../protocol/commands.ts'
 import { limits } from '../../protocol/limits.ts'
 import type { Acting, PageCall } from '../../protocol/link.ts'
+import type { Marker } from '../page/address.ts'
 import { cut } from '../page/text.ts'
 import type { Shell } from '../shell.ts'
 import { navigate } from './acting/navigate.ts'
@@ -27,7 +28,7 @@ const actions: { [Name in ActionName]: Action<ActionInputs[Name]> } = {
 
 export type Actions = ReturnType<typeof createActions>
 
-export function createActions(shell: Shell, signal: AbortSignal) {
+export function createActions(shell: Shell, mark: Marker, signal: AbortSignal) {
   const { session, local } = shell
   const refs = createRefs(local)
   const reader = createReader(refs)
@@ -41,6 +42,7 @@ export function createActions(shell: Shell, signal: AbortSignal) {
     return actions[name as ActionName](input as never, {
       refs,
       reader,
+      mark,
       origins: action?.origins ?? [],
       pointAt: presence.pointAt,
       note: (done) => session.set('acted', { key, done }),

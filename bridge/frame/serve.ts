@@ -1,4 +1,4 @@
-import { publicAddress } from '../page/address.ts'
+import { publicAddress, saltedMarker } from '../page/address.ts'
 import { report } from '../page/report.ts'
 import { watchAddress } from '../page/watch.ts'
 import type { Shell } from '../shell.ts'
@@ -16,9 +16,9 @@ export function serve(shell: Shell, changes: EventTarget, signal: AbortSignal) {
   const allKept = () => local.get<typeof kept>('kept') ?? kept
 
   const changed = () => changes.dispatchEvent(new Event('change'))
-  const address = () => publicAddress(location.href, salt)
+  const mark = saltedMarker(salt)
   const toolbox = createToolbox(shell, changed, signal)
-  const calls = lazyCalls(shell, { toolbox, address, changes }, signal)
+  const calls = lazyCalls(shell, { toolbox, mark, changes }, signal)
   watchAddress(changed, signal)
 
   const api: Served = {
@@ -36,7 +36,7 @@ export function serve(shell: Shell, changes: EventTarget, signal: AbortSignal) {
     async page() {
       const tools = await toolbox.list()
       if (tools.length > 0) calls.prepare()
-      return report(address(), tools, shell.context)
+      return report(publicAddress(mark), tools, shell.context)
     },
     close: () => shell.pagehand.close(),
     status({ unread, active }) {

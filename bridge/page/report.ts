@@ -3,6 +3,7 @@ import type { PageReport, PageTool } from '../../protocol/commands.ts'
 import { limits } from '../../protocol/limits.ts'
 import type { Tool } from '../shell.ts'
 import { cut } from './text.ts'
+import { publicTitle } from './title.ts'
 
 /** Leaves room for the address, the title and the context. */
 const toolBytes = limits.command - 64_000
@@ -20,5 +21,5 @@ export function report(url: string, tools: Tool[], context: JsonObject | undefin
   if (listed.length < tools.length) {
     console.warn(`Pagehand: only the first ${listed.length} of ${tools.length} tools fit in a report of the page`)
   }
-  return { url, title: cut(document.title, limits.title), tools: listed, context }
+  return { url, title: cut(publicTitle(), limits.title), tools: listed, context }
 }

@@ -1,14 +1,15 @@
 import type { ActionTerms } from '../../protocol/actions.ts'
 import type { Acting, PageCall } from '../../protocol/link.ts'
 import type { Actions } from '../actions/index.ts'
+import type { Marker } from '../page/address.ts'
 import type { Shell } from '../shell.ts'
 import type { Runnable } from './toolbox.ts'
 
 /** Stands in for the website actions, and loads them when the first is called. */
-export function lazyActions(shell: Shell, signal: AbortSignal) {
+export function lazyActions(shell: Shell, mark: Marker, signal: AbortSignal) {
   let loaded: Promise<Actions> | undefined
   const load = () => {
-    loaded ??= import('../actions/index.ts').then(({ createActions }) => createActions(shell, signal))
+    loaded ??= import('../actions/index.ts').then(({ createActions }) => createActions(shell, mark, signal))
     return loaded
   }
 

@@ -1,6 +1,7 @@
 import type { Inspection, PageOutcome } from '../../protocol/commands.ts'
 import { limits } from '../../protocol/limits.ts'
 import type { PageCall } from '../../protocol/link.ts'
+import { type Marker, publicAddress } from '../page/address.ts'
 import { arrived, followPage, sleep } from '../page/settle.ts'
 import { cut } from '../page/text.ts'
 import type { Shell } from '../shell.ts'
@@ -16,15 +17,15 @@ const describeMs = 5_000
 
 interface Page {
   toolbox: Toolbox
-  address(): string
+  mark: Marker
   changes: EventTarget
 }
 
 /** Inspects, runs and recovers calls. Nothing here rejects because of the site's code. */
-export function createCalls(shell: Shell, { toolbox, address, changes }: Page, signal: AbortSignal) {
+export function createCalls(shell: Shell, { toolbox, mark, changes }: Page, signal: AbortSignal) {
   const { session, options } = shell
   const journal = openJournal(session)
-  const actions = lazyActions(shell, signal)
+  const actions = lazyActions(shell, mark, signal)
   const runs = new Map<string, Promise<PageOutcome>>()
   const attempts = new Map<string, Attempt>()
   const stopped = new Set<string>()
@@ -34,7 +35,7 @@ export function createCalls(shell: Shell, { toolbox, address, changes }: Page, s
   async function inspect(call: PageCall): Promise<Inspection> {
     const { name, input } = call
     const tool = await toolFor(call)
-    const url = address()
+    const url = publicAddress(mark)
     if (!tool) return { status: 'gone', url }
     try {
       const silence = sleep(describeMs).then(() => Promise.reject('describe gave no answer'))
@@ -52,7 +53,7 @@ export function createCalls(shell: Shell, { toolbox, address, changes }: Page, s
   async function perform(call: PageCall, url: string, timeoutMs: number): Promise<PageOutcome> {
     const { key, input } = call
     const tool = await toolFor(call)
-    if (address() !== url || signal.aborted) return { status: 'not-run', cause: 'page-moved' }
+    if (publicAddress(mark) !== url || signal.aborted) return { status: 'not-run', cause: 'page-moved' }
     if (!tool) return { status: 'not-run', cause: 'tool-removed' }
     if (stopped.has(key)) return lost('stopped')
 

@@ -6,6 +6,7 @@ import { closeSites, openSite, tool } from './support/site.ts'
 
 afterEach(closeSites)
 
+const uuid = '7d1c1b0e-9a55-4a8e-8a4b-3f0c2d9e6b11'
 const nested = (levels) => (levels ? { inner: nested(levels - 1) } : {})
 
 describe('registerTool', () => {
@@ -111,6 +112,37 @@ describe('the page report', () => {
   }
 })
 
+describe('the title', () => {
+  async function reported(title, body = '', arrange = undefined) {
+    const site = await openSite({ body })
+    site.document.title = title
+    arrange?.(site.document)
+    return (await (await site.open()).bridge.page()).title
+  }
+
+  it('leaves the page without card numbers, keys or the secrets of an address', async () => {
+    const title = `Card 4242 4242 4242 4242, sk_live_a1B2c3D4e5F6g7H8i9J0k1L2 at shop.test/join?t=${uuid}`
+    expect(await reported(title)).to.equal('Card (hidden), (hidden) at shop.test/join?t=(hidden)')
+  })
+
+  it('does not repeat what the page has marked', async () => {
+    const body = `<section data-pagehand="mask"><h1>Biopsy\n result</h1><p>Benign</p></section>
+      <b data-pagehand="ignore">Ann Lee</b> <b data-pagehand="mask">1</b>`
+    expect(await reported('Biopsy result 1, Ann Lee | Clinic', body)).to.equal('(hidden) 1, (hidden) | Clinic')
+  })
+
+  for (const selector of ['title', 'html']) {
+    it(`is hidden by a mark on <${selector}>`, async () => {
+      const mask = (document) => document.querySelector(selector).setAttribute('data-pagehand', 'mask')
+      expect(await reported('Ann Lee', '', mask)).to.equal('(hidden)')
+    })
+  }
+
+  it('keeps what the agent needs', async () => {
+    expect(await reported(`Order #${uuid} | Shop`)).to.equal(`Order #${uuid} | Shop`)
+  })
+})
+
 describe('an address', () => {
   async function reported(addresses) {
     const site = await openSite()
@@ -135,6 +167,12 @@ describe('an address', () => {
       '/password-reset/7d1c1b0e-9a55-4a8e-8a4b-3f0c2d9e6b11': '/password-reset/*',
       '/share/9f86d081884c7d659a2feaa0c55ad015': '/share/*',
       '/?t=eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmF0dXJl': '/?t=*',
+      [`/welcome?ref=${uuid}&page=2`]: '/welcome?ref=*&page=2',
+      [`/#/files?id={${uuid.toUpperCase()}}`]: '/#/files?id=*',
+      [`/login?next=%2Freset%2F${uuid}`]: '/login?next=*',
+      [`/join?${uuid}`]: '/join?*',
+      [`/join#${uuid}`]: '/join#*',
+      '/join?k=01ARZ3NDEKTSV4RRFFQ69G5FAV&t=k3j9x0q2m8v7b1n4': '/join?k=*&t=*',
     }
     const urls = await reported(Object.keys(cases))
     expect(urls.map((url) => url.replace(/hidden-\w+/g, '*'))).to.eql(Object.values(cases))
@@ -144,6 +182,7 @@ describe('an address', () => {
     const plain = [
       '/orders/7d1c1b0e-9a55-4a8e-8a4b-3f0c2d9e6b11?tab=items#total',
       '/blog/the-10-best-bikes-of-2026-for-commuters?author=kim&keyword=brakes&state=open',
+      `/#/orders/${uuid}?from=2026-01-02T15:30:00Z&q=red%20mountainbikeparts&sku=TP-8-moss-green-54cm`,
     ]
     expect(await reported(plain)).to.eql(plain)
   })

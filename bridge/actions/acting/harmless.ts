@@ -1,5 +1,5 @@
 /** What may run without a card in Auto. Each function gives its doubt, or nothing where it has none. */
-import { hideSecrets } from '../../page/address.ts'
+import { hasToken } from '../../page/address.ts'
 import { iconOf, nameOf, shownText } from '../page/names.ts'
 import { isUnder } from '../page/privacy.ts'
 import { isToggle, roleOf } from '../page/roles.ts'
@@ -88,7 +88,7 @@ export function doubtAboutAddress(url: URL, origins: string[]) {
   if (deed.test(plain) || deedInAddress.test(plain) || /[?&](_method|act(ion)?|do|cmd|op|task)=/i.test(words)) {
     return 'its address suggests that it changes something'
   }
-  if (hideSecrets(rest, () => '') !== rest) return 'its address carries a token'
+  if (hasToken(rest)) return 'its address carries a token'
   if (/=\s*([a-z]+:)?[/\\]{2}|\/https?:/i.test(words.replaceAll(`=${url.origin}/`, '=/')))
     return 'it may redirect to another site'
   if (file.test(url.pathname)) return 'it leads to a file'

@@ -1,4 +1,5 @@
 import type { ActionInputs } from '../../../protocol/actions.ts'
+import { type Marker, parameter, publicAddress } from '../../page/address.ts'
 import type { Action } from '../action.ts'
 import { watchChanges } from '../reading/changes.ts'
 import { doubtAboutAddress, doubtAboutLeaving, doubtAboutLinksTo } from './harmless.ts'
@@ -7,9 +8,9 @@ import { settleAfter } from './waiting.ts'
 /** Time for a result to reach the server, from a page that no other will report for. */
 const farewellMs = 1_000
 
-export const navigate: Action<ActionInputs['navigate']> = (input, { origins, reader, note }) => {
+export const navigate: Action<ActionInputs['navigate']> = (input, { origins, reader, mark, note }) => {
   if (!URL.canParse(input.url, location.href)) throw new Error('That is not an address.')
-  const url = new URL(input.url, location.href)
+  const url = unmarked(new URL(input.url, location.href), mark)
   if (!/^https?:$/.test(url.protocol) || !origins.includes(url.origin)) {
     throw new Error(`It goes only to ${origins.join(', ')}. Give the visitor any other address as a link.`)
   }
@@ -17,7 +18,8 @@ export const navigate: Action<ActionInputs['navigate']> = (input, { origins, rea
   if (doubt) throw new Error(`It was not opened, because ${doubt}. Use press on a link to it, which asks the visitor.`)
 
   return {
-    words: url.href,
+    // A relative address would take on this page's secrets.
+    words: new URL(input.url, publicAddress(mark)).href,
     async run(signal) {
       if (url.origin !== location.origin) {
         setTimeout(() => location.assign(url), farewellMs)
@@ -30,4 +32,20 @@ export const navigate: Action<ActionInputs['navigate']> = (input, { origins, rea
       return changes() || 'Nothing changed: the browser is still on the same page.'
     },
   }
+}
+
+/**
+ * Puts back the parameters that the model saw only as marks, in the addresses that this tab has been at.
+ * Each returns only to its own name and path: elsewhere, as in `/search?q=`, the page might print it.
+ */
+function unmarked(url: URL, mark: Marker) {
+  const pathOf = (href: string) => href.split(/[?#]/)[0]
+  const visited = [location.href, ...(window.navigation?.entries() ?? []).map((entry) => entry.url ?? '')]
+  const secrets = new Map(
+    visited
+      .filter((href) => pathOf(href) === pathOf(url.href))
+      .flatMap((href) => [...href.matchAll(parameter)])
+      .map(([, , name, value = '']) => [`${name}=${mark(value)}`, `${name}=${value}`]),
+  )
+  return new URL(url.href.replace(parameter, (pair, joint) => joint + (secrets.get(pair.slice(1)) ?? pair.slice(1))))
 }

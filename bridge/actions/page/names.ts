@@ -3,7 +3,8 @@
  * The libraries for this know nothing of private regions and secret fields, whose text would end up in a name.
  */
 import { cut } from '../../page/text.ts'
-import { hidden, isIgnored, isPrivate, isSecret, publicText } from './privacy.ts'
+import { hidden, publicText } from '../../page/public-text.ts'
+import { isIgnored, isPrivate, isSecret } from './privacy.ts'
 import { hasValue, isTextBox, isToggle } from './roles.ts'
 import { childrenOf, is, isElement, isText, labelsOf, lineage, referredTo } from './tree.ts'
 

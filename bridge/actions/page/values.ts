@@ -1,5 +1,6 @@
 import { nameOf, shownText } from './names.ts'
-import { hidden, isPrivate, isSecret, publicText } from './privacy.ts'
+import { hidden, publicText } from '../../page/public-text.ts'
+import { isPrivate, isSecret } from './privacy.ts'
 import { isTextBox } from './roles.ts'
 import { isDrawn } from './sight.ts'
 import { is, lineage, referredTo } from './tree.ts'

@@ -1,4 +1,4 @@
-import { publicText } from '../page/privacy.ts'
+import { publicText } from '../../page/public-text.ts'
 import type { Control } from './controls.ts'
 import { defused } from './wording.ts'
 

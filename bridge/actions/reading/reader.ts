@@ -1,5 +1,6 @@
 /** `read_page` and `find_on_page`. */
-import { publicText } from '../page/privacy.ts'
+import { publicText } from '../../page/public-text.ts'
+import { publicTitle } from '../../page/title.ts'
 import { modalParts } from '../page/sight.ts'
 import { holds, is, isElement, parentOf } from '../page/tree.ts'
 import { optionsOf } from '../page/values.ts'
@@ -49,7 +50,7 @@ export function createReader(refs: Refs) {
 
     const skipped = view?.skipped ?? resumed?.skipped ?? false
     return [
-      `page ${quoted(publicText(document.title), 80)}`,
+      `page ${quoted(publicTitle(), 80)}`,
       roots.length > 0 && 'A dialog is open, and the rest of the page is out of reach until it closes.',
       view?.skipped && 'This starts at what the visitor sees. Cursor "top" reads all, from the start.',
       ...lines,

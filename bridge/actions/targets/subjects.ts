@@ -4,7 +4,8 @@
  */
 import { cut } from '../../page/text.ts'
 import { nameOf, shownText } from '../page/names.ts'
-import { isPrivate, isSecret, publicText } from '../page/privacy.ts'
+import { publicText } from '../../page/public-text.ts'
+import { isPrivate, isSecret } from '../page/privacy.ts'
 import { fieldSelector, hasValue, headingLevel, isTextBox, roleOf } from '../page/roles.ts'
 import { childrenOf, holds, is, isElement, isText, lineage } from '../page/tree.ts'
 

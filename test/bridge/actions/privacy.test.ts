@@ -4,6 +4,8 @@ import { openPage, targetsIn, times } from './support.ts'
 
 afterEach(closeSites)
 
+const uuid = '7d1c1b0e-9a55-4a8e-8a4b-3f0c2d9e6b11'
+
 const secretFields = {
   Word: '<input type="password" aria-label="Word" value="hunter2">',
   Shown: '<input autocomplete="current-password" aria-label="Shown" value="hunter2">',
@@ -97,7 +99,55 @@ describe('a secret in a text', () => {
   })
 })
 
+describe('a parameter that may be an id or a token', () => {
+  const markIn = async (page) => /hidden-\w+/.exec((await page.bridge.page()).url)[0]
+
+  it('is hidden in a link, which can still be clicked', async () => {
+    const page = await openPage(`<a href="order?ref=${uuid}">https://shop.test/order?ref=${uuid}</a>`)
+    const [link] = targetsIn(page.outline)
+    expect((await page.inspect('press', link)).words).to.include('order?ref=(hidden)')
+    page.said.push(JSON.stringify(await page.leavesBy('click', link)))
+    expect(page.site.window.location.search).to.equal(`?ref=${uuid}`)
+    expect(page.said.join()).not.to.include('7d1c')
+  })
+
+  it('goes back in place of its mark when the agent returns to the address', async () => {
+    const page = await openPage('')
+    page.site.window.history.pushState(null, '', `order?id=${uuid}`)
+    const url = `order?tab=items&id=${await markIn(page)}`
+    await page.inspect('navigate', { url: '#total' })
+    if (page.site.window.navigation) page.site.window.history.pushState(null, '', 'elsewhere')
+    expect(await page.inspect('navigate', { url })).to.include({ status: 'ok' })
+    await page.leavesBy('navigate', { url })
+    expect(page.site.window.location.search).to.equal(`?tab=items&id=${uuid}`)
+    expect(page.said.join()).not.to.include('7d1c')
+  })
+
+  for (const elsewhere of ['order?q=', 'search?id=']) {
+    it(`does not go back at ${elsewhere}, where the page might print it`, async () => {
+      const page = await openPage('')
+      page.site.window.history.pushState(null, '', `order?id=${uuid}`)
+      const url = elsewhere + (await markIn(page))
+      await page.leavesBy('navigate', { url })
+      expect(page.site.window.location.href).to.include(url)
+    })
+  }
+
+  it('can be given by the agent, in the path or the query', async () => {
+    const page = await openPage('')
+    for (const url of [`/orders/${uuid}`, `/order?id=${uuid}`]) {
+      expect(await page.inspect('navigate', { url })).to.include({ status: 'ok', words: location.origin + url })
+    }
+  })
+})
+
 describe('a marked region', () => {
+  it('is not told by the title either', async () => {
+    const page = await openPage('<h1 data-pagehand="mask">hunter2</h1>', { read: false })
+    page.site.document.title = 'hunter2 | Shop'
+    expect(await page.read()).to.equal('page "(hidden) | Shop"\n(hidden)')
+  })
+
   it('shows only that it is there if masked, and not at all if ignored', async () => {
     const page =
       await openPage(`<div data-pagehand="mask"><h2>hunter2</h2><b id="a">hunter2</b><input value="hunter2"></div>

@@ -1,4 +1,4 @@
-import { type Signal, useSignal } from '@preact/signals'
+import { type Signal, useComputed, useSignal, useSignalEffect } from '@preact/signals'
 import { useEffect } from 'preact/hooks'
 import { t } from '../locales/text.ts'
 import type { Session } from '../state/session.ts'
@@ -13,7 +13,7 @@ interface TrayProps {
   picked: Signal<File[]>
 }
 
-/** The files that will go with the next message, those on their way, and those that could not be used. */
+/** The files that will go with the next message, those on their way, and until then those that could not be used. */
 export function Tray({ session, picked }: TrayProps) {
   const progress = useSignal(0)
   const refused = useSignal<{ file: File; trouble: Trouble }[]>([])
@@ -23,11 +23,21 @@ export function Tray({ session, picked }: TrayProps) {
     picked.value = picked.value.filter((other) => other !== file)
   }
 
+  const dismiss = ({ name }: File) => {
+    refused.value = refused.value.filter(({ file }) => file.name !== name)
+  }
+
+  const lastMessage = useComputed(() => session.chat.entries.value.findLast(({ kind }) => kind === 'message')?.id)
+  useSignalEffect(() => {
+    if (lastMessage.value) refused.value = []
+  })
+
   // biome-ignore lint/correctness/useExhaustiveDependencies: one upload for each file that comes to the front
   useEffect(() => {
     if (!next) return
     const cancelling = new AbortController()
     progress.value = 0
+    dismiss(next)
     void upload(next, session, cancelling.signal, (share) => {
       progress.value = share
     }).then((trouble) => {
@@ -46,35 +56,27 @@ export function Tray({ session, picked }: TrayProps) {
         <Row key={file} name={file.name} onRemove={() => drop(file)} progress={file === next ? progress.value : 0} />
       ))}
       {refused.value.map(({ file, trouble }) => (
-        <Row
-          key={file}
-          name={file.name}
-          trouble={trouble}
-          onRemove={() => (refused.value = refused.value.filter((other) => other.file !== file))}
-        />
+        <Row key={file} name={file.name} trouble={trouble} onRemove={() => dismiss(file)} />
       ))}
     </ul>
   )
 }
 
-function Row({
-  name,
-  progress,
-  trouble,
-  onRemove,
-}: {
+interface RowProps {
   name: string
   progress?: number
   trouble?: Trouble
   onRemove(): unknown
-}) {
+}
+
+function Row({ name, progress, trouble, onRemove }: RowProps) {
   function remove() {
     onRemove()
     focusChat()
   }
 
   return (
-    <li>
+    <li class={trouble && 'refused'}>
       <bdi>{name}</bdi>
       <IconButton icon="close" label={t('file.remove', { name })} onClick={remove} />
       {/* Once it has all been sent, the server is reading it, for a time that is not known. */}

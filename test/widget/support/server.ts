@@ -33,6 +33,8 @@ export class FakeServer {
   /** The query of each request for events. */
   follows = []
   tokens = new Set()
+  /** By file name: why it cannot be used. */
+  problems = {}
   #changedAt = new Map()
   #streams = new Set()
   #writing
@@ -51,6 +53,7 @@ export class FakeServer {
       }),
       http.post(`${chats}/:id/commands`, async ({ request }) => this.#receive(await request.json())),
       http.get(`${chats}/:id/events`, ({ request }) => this.#follow(new URL(request.url).searchParams)),
+      http.post(`${chats}/:id/files`, ({ request }) => this.#attach(new URL(request.url).searchParams)),
       http.get(`${chats}/:id/tools`, () => HttpResponse.json(this.tools)),
       http.get(`${chats}/:id/entries`, ({ request }) =>
         HttpResponse.json(this.#page(Number(new URL(request.url).searchParams.get('before')))),
@@ -135,6 +138,13 @@ export class FakeServer {
       this.set({ settings: changeSettings(this.head.settings, command) })
     }
     return HttpResponse.json({})
+  }
+
+  #attach(query) {
+    const { id, name } = Object.fromEntries(query)
+    const problem = this.problems[name]
+    if (!problem) this.set({ attached: [...(this.head.attached ?? []), { id, name }] })
+    return HttpResponse.json({ problem })
   }
 
   #follow(query) {

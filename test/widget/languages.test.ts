@@ -46,6 +46,15 @@ describe('the language', () => {
     expect(widget.told('label')[0][0]).to.include({ openText: 'Открыть чат', unreadText: 'Непрочитанных: {count}' })
   })
 
+  it('says in a sentence how long a chat is kept', async () => {
+    const widget = await speaking('ru', {}, ({ server }) => {
+      server.privacy = { ...server.privacy, retentionDays: 21 }
+    })
+    await widget.click('Инструменты')
+    await widget.click('Приватность', 'tab')
+    await widget.shows('Сайт хранит каждый чат 21 день после')
+  })
+
   it('mirrors the chat in Arabic', async () => {
     const widget = await speaking('ar')
     const [send, tools] = [await widget.find('button', 'إرسال'), await widget.find('button', 'الأدوات')]

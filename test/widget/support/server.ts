@@ -16,6 +16,7 @@ export class FakeServer {
   clockAhead = 0
   entries = []
   tools = []
+  privacy = { services: [], facts: [] }
   /** The list of the visitor's chats. */
   chats = []
   /** While this is pending, opening the chat gets no answer. */
@@ -54,6 +55,7 @@ export class FakeServer {
       http.post(`${chats}/:id/commands`, async ({ request }) => this.#receive(await request.json())),
       http.get(`${chats}/:id/events`, ({ request }) => this.#follow(new URL(request.url).searchParams)),
       http.post(`${chats}/:id/files`, ({ request }) => this.#attach(new URL(request.url).searchParams)),
+      http.get(`${chats}/:id/privacy`, () => HttpResponse.json(this.privacy)),
       http.get(`${chats}/:id/tools`, () => HttpResponse.json(this.tools)),
       http.get(`${chats}/:id/entries`, ({ request }) =>
         HttpResponse.json(this.#page(Number(new URL(request.url).searchParams.get('before')))),

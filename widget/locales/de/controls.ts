@@ -104,7 +104,10 @@ export default {
   'privacy.title': 'Datenschutz',
   'privacy.who': 'Wer was erhält',
   'privacy.site': 'Diese Website speichert Ihre Chats, bis Sie sie löschen.',
-  'privacy.site.days': 'Diese Website speichert jeden Chat nach der letzten Nutzung. Tage: {count}.',
+  'privacy.site.days': {
+    one: 'Diese Website speichert jeden Chat nach der letzten Nutzung noch {count} Tag.',
+    other: 'Diese Website speichert jeden Chat nach der letzten Nutzung noch {count} Tage.',
+  },
   'privacy.model':
     'Ein Sprachmodell erhält Ihre Nachrichten und Dateien, die geöffnete Seite und was Werkzeuge finden.',
   'privacy.model.named':

@@ -104,7 +104,10 @@ export default {
   'privacy.title': 'Privacidad',
   'privacy.who': 'Quién recibe qué',
   'privacy.site': 'Este sitio guarda tus chats hasta que los elimines.',
-  'privacy.site.days': 'Este sitio guarda cada chat tras su último uso. Días: {count}.',
+  'privacy.site.days': {
+    one: 'Este sitio guarda cada chat durante {count} día tras su último uso.',
+    other: 'Este sitio guarda cada chat durante {count} días tras su último uso.',
+  },
   'privacy.model':
     'Un modelo de lenguaje recibe tus mensajes y archivos, la página en la que estás y lo que hallan las herramientas.',
   'privacy.model.named':

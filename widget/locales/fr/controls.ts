@@ -105,7 +105,10 @@ export default {
   'privacy.title': 'Confidentialité',
   'privacy.who': 'Qui reçoit quoi',
   'privacy.site': 'Ce site garde vos discussions jusqu’à ce que vous les supprimiez.',
-  'privacy.site.days': 'Ce site garde chaque discussion après sa dernière utilisation. Jours : {count}.',
+  'privacy.site.days': {
+    one: 'Ce site garde chaque discussion pendant {count} jour après sa dernière utilisation.',
+    other: 'Ce site garde chaque discussion pendant {count} jours après sa dernière utilisation.',
+  },
   'privacy.model':
     'Un modèle de langage reçoit vos messages et fichiers, la page ouverte et ce que trouvent les outils.',
   'privacy.model.named':

@@ -104,7 +104,10 @@ export default {
   'privacy.title': 'Privacidade',
   'privacy.who': 'Quem recebe o quê',
   'privacy.site': 'Este site guarda seus chats até você excluí-los.',
-  'privacy.site.days': 'Este site guarda cada chat após o último uso. Dias: {count}.',
+  'privacy.site.days': {
+    one: 'Este site guarda cada chat por {count} dia após o último uso.',
+    other: 'Este site guarda cada chat por {count} dias após o último uso.',
+  },
   'privacy.model':
     'Um modelo de linguagem recebe suas mensagens e arquivos, a página aberta e o que as ferramentas encontram.',
   'privacy.model.named':

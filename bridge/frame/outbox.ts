@@ -6,29 +6,24 @@ import type { Widget } from './handshake.ts'
  */
 export function createOutbox(signal: AbortSignal) {
   let widget: Widget | undefined
-  let announce = () => {}
-  const nextChange = () =>
-    new Promise<void>((resolve) => {
-      announce = resolve
-    })
   /** Resolves when a widget comes or the frame goes. A call to the widget before it will never be answered. */
-  let change = nextChange()
-  let queue: Promise<unknown> = change
+  let change = Promise.withResolvers<void>()
+  let queue: Promise<unknown> = change.promise
 
   signal.addEventListener('abort', () => {
     widget = undefined
-    announce()
+    change.resolve()
   })
 
   return {
     link(next: Widget) {
       widget = next
-      announce()
-      change = nextChange()
+      change.resolve()
+      change = Promise.withResolvers()
     },
     async post(task: (widget: Widget) => unknown) {
       queue = queue
-        .then(() => widget && Promise.race([task(widget), change]))
+        .then(() => widget && Promise.race([task(widget), change.promise]))
         .catch((error) => console.error('Pagehand:', error))
       await queue
     },

@@ -1,12 +1,12 @@
+import { focusedElement } from '../page/focus.ts'
+import { adoptStyles } from '../page/styles.ts'
 import type { Shell } from '../shell.ts'
 import css from './panel.css?inline'
 
 /** The iframe, and where it sits. It is laid out from the start and only hidden, so that it opens at once. */
 export function createPanel({ stage, launcher, texts, options }: Shell, signal: AbortSignal) {
   const root = stage.getRootNode() as ShadowRoot
-  const sheet = new CSSStyleSheet()
-  sheet.replaceSync(css)
-  root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet]
+  adoptStyles(root, css, signal)
 
   const iframe = document.createElement('iframe')
   iframe.title = texts.frameText
@@ -33,7 +33,6 @@ export function createPanel({ stage, launcher, texts, options }: Shell, signal: 
   signal.addEventListener('abort', () => {
     hide()
     iframe.remove()
-    root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet)
   })
 
   function show(focus: boolean) {
@@ -53,10 +52,4 @@ export function createPanel({ stage, launcher, texts, options }: Shell, signal: 
   }
 
   return { iframe, show, hide }
-}
-
-function focusedElement() {
-  let element = document.activeElement
-  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement
-  return element instanceof HTMLElement && element !== document.body ? element : undefined
 }

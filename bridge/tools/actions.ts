@@ -3,7 +3,7 @@ import type { Acting, PageCall } from '../../protocol/link.ts'
 import type { Actions } from '../actions/index.ts'
 import type { Marker } from '../page/address.ts'
 import type { Shell } from '../shell.ts'
-import type { Runnable } from './toolbox.ts'
+import type { Runnable } from './runnable.ts'
 
 /** Stands in for the website actions, and loads them when the first is called. */
 export function lazyActions(shell: Shell, mark: Marker, signal: AbortSignal) {

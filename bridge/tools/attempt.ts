@@ -1,6 +1,6 @@
 import type { PageOutcome } from '../../protocol/commands.ts'
 import { toError, toResult } from './results.ts'
-import { parseInput, type Runnable } from './toolbox.ts'
+import { parseInput, type Runnable } from './runnable.ts'
 
 type Loss = Extract<PageOutcome, { status: 'lost' }>['cause']
 export const lost = (cause: Loss): PageOutcome => ({ status: 'lost', cause })
@@ -17,10 +17,7 @@ export function attempt(tool: Runnable, input: unknown, timeoutMs: number) {
   const startedAt = location.href
   let ended = false
   let yielding = false
-  let resolve: (outcome: PageOutcome) => void
-  const outcome = new Promise<PageOutcome>((settle) => {
-    resolve = settle
-  })
+  const { promise: outcome, resolve } = Promise.withResolvers<PageOutcome>()
   const timeout = setTimeout(() => lose('timed-out'), timeoutMs)
 
   function end(result: PageOutcome) {

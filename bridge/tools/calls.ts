@@ -9,7 +9,8 @@ import { lazyActions } from './actions.ts'
 import { type Attempt, attempt, lost } from './attempt.ts'
 import { openJournal } from './journal.ts'
 import { toError } from './results.ts'
-import { parseInput, type Runnable, type Toolbox } from './toolbox.ts'
+import { parseInput, type Runnable } from './runnable.ts'
+import type { Toolbox } from './toolbox.ts'
 
 /** A tool that is back within this time was only re-rendered. */
 const rerenderMs = 100

@@ -1,4 +1,5 @@
 /** The events of a hand at work. Libraries listen for any of them: some menus open on `pointerdown` alone. */
+import { focusedElement } from '../../page/focus.ts'
 import { windowOf } from '../page/tree.ts'
 
 const spreading = { bubbles: true, cancelable: true, composed: true }
@@ -51,11 +52,10 @@ export function announce(element: Element, type: 'input' | 'change') {
 
 /** For the few controls that work only with the focus. Returns a function that gives it back. */
 export function borrowFocus(element: HTMLElement) {
-  let owner = document.activeElement
-  while (owner?.shadowRoot?.activeElement) owner = owner.shadowRoot.activeElement
+  const owner = focusedElement()
   element.focus({ preventScroll: true })
   return () => {
     element.blur()
-    if (owner !== document.body) (owner as HTMLElement | null)?.focus({ preventScroll: true })
+    owner?.focus({ preventScroll: true })
   }
 }

@@ -1,5 +1,6 @@
 /** What the visitor sees of the agent in the page, and how the chat keeps out of its way. */
 import type { Acting } from '../../../protocol/link.ts'
+import { adoptStyles } from '../../page/styles.ts'
 import type { Shell } from '../../shell.ts'
 import { faceOf } from '../page/sight.ts'
 import { createLift } from './lift.ts'
@@ -12,10 +13,7 @@ const highlightMs = 8_000
 
 export function createPresence(shell: Shell, signal: AbortSignal) {
   const { stage, pagehand } = shell
-  const root = stage.getRootNode() as ShadowRoot
-  const sheet = new CSSStyleSheet()
-  sheet.replaceSync(css)
-  root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet]
+  adoptStyles(stage.getRootNode() as ShadowRoot, css, signal)
 
   const overlay = stage.appendChild(document.createElement('div'))
   overlay.className = 'overlay'
@@ -68,7 +66,6 @@ export function createPresence(shell: Shell, signal: AbortSignal) {
     render()
     stopListening()
     overlay.remove()
-    root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet)
   })
 
   return {

@@ -99,6 +99,16 @@ describe('the tools panel', () => {
     await widget.find('checkbox', 'This page')
   })
 
+  it('stays open when Escape answers the question whether to delete everything', async () => {
+    const widget = await openPanel()
+    await widget.click('Privacy', 'tab')
+    await widget.click('Delete my data')
+    await widget.find('alertdialog')
+    widget.press('Escape')
+    await until(() => !widget.has('alertdialog'))
+    expect(widget.document.activeElement).to.equal(await widget.find('button', 'Delete my data'))
+  })
+
   it('draws few of 2,000 tools, and finds and ticks them all', async () => {
     const tools = Array.from({ length: 2_000 }, (_, n) => tool(`Tool ${n}`, inShop))
     const widget = await openPanel([{ key: 'shop', title: 'Workshop', tools }])

@@ -4,6 +4,7 @@ import { useState } from 'preact/hooks'
 import type { Call, JsonObject } from '../../protocol/chat.ts'
 import type { Action } from '../../protocol/commands.ts'
 import { t } from '../locales/text.ts'
+import { takeFocus } from '../ui/focus.ts'
 import { Icon } from '../ui/icon.tsx'
 import { Arguments } from './arguments.tsx'
 import { fieldsOf } from './fields.ts'
@@ -19,8 +20,6 @@ interface ApprovalProps {
 }
 
 const effectIcons = { read: 'done', write: 'undo', destructive: 'alert', unclassified: 'alert' } as const
-
-const takeFocus = (field: HTMLElement | null) => field?.focus()
 
 const argumentsOf = ({ input, card }: Call) => ({
   values: input,

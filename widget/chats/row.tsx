@@ -1,9 +1,9 @@
 import { useSignal } from '@preact/signals'
-import type { TargetedKeyboardEvent } from 'preact'
 import type { ChatSummary } from '../../protocol/http.ts'
 import { announce } from '../chat/announcer.tsx'
 import { formatMoment, t } from '../locales/text.ts'
 import type { Visitor } from '../state/visitor.ts'
+import { Confirmation } from '../ui/confirmation.tsx'
 import { focusOn } from '../ui/focus.ts'
 import { IconButton } from '../ui/icon.tsx'
 
@@ -19,6 +19,7 @@ export function ChatRow({ chat, visitor, onChosen }: RowProps) {
   const isShown = id === session.chat.key.value
   const unread = isShown ? 0 : chat.unread
   const confirming = useSignal(false)
+  const deleting = useSignal(false)
   const titleId = `title-${id}`
 
   function choose() {
@@ -29,6 +30,19 @@ export function ChatRow({ chat, visitor, onChosen }: RowProps) {
   async function save() {
     const { exportChat } = await import('./export.ts')
     session.refusal.value = await exportChat(visitor.api, id)
+  }
+
+  async function remove() {
+    if (deleting.value) return
+    deleting.value = true
+    focusOn('back')
+    const { refused } = await visitor.api.request(`/chats/${id}`, 'DELETE')
+    deleting.value = false
+    const isGone = !refused || refused.code === 'not-found'
+    session.refusal.value = isGone ? undefined : refused.code
+    if (!isGone) return
+    visitor.forget(id)
+    announce(t('chats.deleted'))
   }
 
   function keep() {
@@ -57,7 +71,11 @@ export function ChatRow({ chat, visitor, onChosen }: RowProps) {
         aria-expanded={confirming.value}
         onClick={() => (confirming.value = !confirming.value)}
       />
-      {confirming.value && <Confirmation chat={chat} visitor={visitor} onKeep={keep} />}
+      {confirming.value && (
+        <Confirmation yes={t('chats.delete.confirm')} busy={deleting.value} onDelete={remove} onKeep={keep}>
+          {t('chats.confirm')} {chat.dueAt !== undefined && t('chats.confirm.pending')}
+        </Confirmation>
+      )}
     </li>
   )
 }
@@ -69,38 +87,3 @@ const marksOf = ({ title, status, timers }: ChatSummary) =>
     status === 'waiting' && t('call.asking'),
     timers > 0 && t('chats.timers', { count: timers }),
   ].filter((mark) => mark !== false)
-
-const takeFocus = (button: HTMLElement | null) => button?.focus()
-
-function Confirmation({ chat, visitor, onKeep }: Omit<RowProps, 'onChosen'> & { onKeep(): void }) {
-  const deleting = useSignal(false)
-
-  async function remove() {
-    if (deleting.value) return
-    deleting.value = true
-    focusOn('back')
-    if (await visitor.deleteChat(chat.id)) announce(t('chats.deleted'))
-    deleting.value = false
-  }
-
-  function onKeyDown(event: TargetedKeyboardEvent<HTMLElement>) {
-    if (event.key !== 'Escape') return
-    event.stopPropagation()
-    onKeep()
-  }
-
-  const questionId = `confirm-${chat.id}`
-  return (
-    <div class="confirmation" role="alertdialog" aria-labelledby={questionId} onKeyDown={onKeyDown}>
-      <p id={questionId}>
-        {t('chats.confirm')} {chat.dueAt !== undefined && t('chats.confirm.pending')}
-      </p>
-      <button type="button" class="button" ref={takeFocus} disabled={deleting.value} onClick={onKeep}>
-        {t('chats.keep')}
-      </button>
-      <button type="button" class="button primary" aria-disabled={deleting.value} onClick={remove}>
-        {t('chats.delete.confirm')}
-      </button>
-    </div>
-  )
-}

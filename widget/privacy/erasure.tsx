@@ -2,9 +2,8 @@ import { useSignal } from '@preact/signals'
 import { announce } from '../chat/announcer.tsx'
 import { t } from '../locales/text.ts'
 import type { Visitor } from '../state/visitor.ts'
+import { Confirmation } from '../ui/confirmation.tsx'
 import { focusOn } from '../ui/focus.ts'
-
-const takeFocus = (button: HTMLElement | null) => button?.focus()
 
 export function Erasure({ visitor }: { visitor: Visitor }) {
   const confirming = useSignal(false)
@@ -40,15 +39,9 @@ export function Erasure({ visitor }: { visitor: Visitor }) {
         {t('privacy.erase')}
       </button>
       {confirming.value && (
-        <div role="alertdialog" aria-labelledby="erase-question">
-          <p id="erase-question">{t('privacy.erase.confirm')}</p>
-          <button type="button" class="button" ref={takeFocus} onClick={keep}>
-            {t('chats.keep')}
-          </button>
-          <button type="button" class="button primary" onClick={erase}>
-            {t('privacy.erase.yes')}
-          </button>
-        </div>
+        <Confirmation yes={t('privacy.erase.yes')} onDelete={erase} onKeep={keep}>
+          {t('privacy.erase.confirm')}
+        </Confirmation>
       )}
     </div>
   )

@@ -100,15 +100,6 @@ export async function startVisitor({ token, identity, storage, anonymous, open, 
     drafts: outbox.drafts,
     startChat: () => show({ id: randomId() }),
     showChat: (id: string) => id !== session.value.chat.key.value && show({ resume: id }),
-
-    /** Resolves to whether it is gone. */
-    async deleteChat(id: string) {
-      const { refused } = await api.request(`/chats/${id}`, 'DELETE')
-      refusal.value = refused?.code === 'not-found' ? undefined : refused?.code
-      if (refusal.value) return false
-      forget(id)
-      return true
-    },
     forget,
 
     end() {

@@ -1,9 +1,9 @@
 /** `click` and `press`: the same deed, but `click` may run unasked, so it takes only what is known to be harmless. */
 import type { Target } from '../../../protocol/actions.ts'
+import { publicText } from '../../page/public-text.ts'
 import { cut } from '../../page/text.ts'
 import type { Action, Means, Plan } from '../action.ts'
 import { nameOf } from '../page/names.ts'
-import { publicText } from '../../page/public-text.ts'
 import { isPrivate } from '../page/privacy.ts'
 import { isSearchBox } from '../page/roles.ts'
 import { closest, is, lineage, rootOf } from '../page/tree.ts'

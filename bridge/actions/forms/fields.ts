@@ -1,9 +1,9 @@
 /** How each kind of field takes a value. */
 import type { FieldValue } from '../../../protocol/actions.ts'
+import { publicText } from '../../page/public-text.ts'
 import { sleep } from '../../page/settle.ts'
 import { announce, borrowFocus, clickOn, pretendFocus, typeInto } from '../acting/events.ts'
 import { choiceMayAct } from '../acting/harmless.ts'
-import { publicText } from '../../page/public-text.ts'
 import { isChecked, isEditor, isReadOnly, isTextBox, isToggle, roleOf } from '../page/roles.ts'
 import { is, rootOf } from '../page/tree.ts'
 import { optionsOf, valueIn } from '../page/values.ts'

@@ -2,8 +2,9 @@
  * Accessible names, after https://www.w3.org/TR/accname-1.2/ and as Chromium gives them.
  * The libraries for this know nothing of private regions and secret fields, whose text would end up in a name.
  */
-import { cut } from '../../page/text.ts'
+
 import { hidden, publicText } from '../../page/public-text.ts'
+import { cut } from '../../page/text.ts'
 import { isIgnored, isPrivate, isSecret } from './privacy.ts'
 import { hasValue, isTextBox, isToggle } from './roles.ts'
 import { childrenOf, is, isElement, isText, labelsOf, lineage, referredTo } from './tree.ts'

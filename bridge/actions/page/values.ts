@@ -1,5 +1,5 @@
-import { nameOf, shownText } from './names.ts'
 import { hidden, publicText } from '../../page/public-text.ts'
+import { nameOf, shownText } from './names.ts'
 import { isPrivate, isSecret } from './privacy.ts'
 import { isTextBox } from './roles.ts'
 import { isDrawn } from './sight.ts'

@@ -1,6 +1,7 @@
 /** One control, as the outline tells of it. */
-import { iconOf, nameOf, shownText } from '../page/names.ts'
+
 import { publicText } from '../../page/public-text.ts'
+import { iconOf, nameOf, shownText } from '../page/names.ts'
 import { isPrivate, isSecret } from '../page/privacy.ts'
 import { hasValue, isChecked, isDisabled, isReadOnly, isToggle } from '../page/roles.ts'
 import { is } from '../page/tree.ts'

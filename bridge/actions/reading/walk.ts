@@ -1,6 +1,7 @@
 /** Goes through the page in reading order, and no further than its reader wants. */
-import { nameOf } from '../page/names.ts'
+
 import { hidden, publicText } from '../../page/public-text.ts'
+import { nameOf } from '../page/names.ts'
 import { isIgnored, isMasked, isPrivate, noteSecrets } from '../page/privacy.ts'
 import { controlSelector, hasValue, headingLevel, isToggle, roleOf } from '../page/roles.ts'
 import { isDrawn, isWithdrawn } from '../page/sight.ts'

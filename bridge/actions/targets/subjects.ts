@@ -2,9 +2,10 @@
  * What a control is about: its row, or else its heading. Frameworks reuse elements, so the "Delete" that was read
  * beside one order may now stand beside another, with the same name.
  */
+
+import { publicText } from '../../page/public-text.ts'
 import { cut } from '../../page/text.ts'
 import { nameOf, shownText } from '../page/names.ts'
-import { publicText } from '../../page/public-text.ts'
 import { isPrivate, isSecret } from '../page/privacy.ts'
 import { fieldSelector, hasValue, headingLevel, isTextBox, roleOf } from '../page/roles.ts'
 import { childrenOf, holds, is, isElement, isText, lineage } from '../page/tree.ts'

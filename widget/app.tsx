@@ -12,9 +12,7 @@ import { focusNextChat, isComposing } from './ui/focus.ts'
 import { Lazy, lazy } from './ui/lazy.tsx'
 import { Sheet, type SheetName } from './ui/sheet.tsx'
 
-const chatList = lazy(async () => (await import('./chats/list.tsx')).ChatList, 'calls', 'controls')
-const toolsPanel = lazy(async () => (await import('./tools/panel.tsx')).ToolsPanel, 'calls', 'controls')
-const timerList = lazy(async () => (await import('./timers/list.tsx')).TimerList, 'controls')
+const sheetBody = lazy(async () => (await import('./sheets.tsx')).SheetBody, 'controls')
 
 export function App({ visitor }: { visitor: Visitor }) {
   const session = visitor.session.value
@@ -51,9 +49,7 @@ export function App({ visitor }: { visitor: Visitor }) {
       </main>
       {name && (
         <Sheet name={name} onBack={() => show()} onClose={session.close}>
-          {name === 'chats' && <Lazy component={chatList} props={{ visitor, onChosen }} />}
-          {name === 'tools' && <Lazy component={toolsPanel} props={{ visitor }} />}
-          {name === 'timers' && <Lazy key={session} component={timerList} props={{ session }} />}
+          <Lazy component={sheetBody} props={{ name, visitor, onChosen }} />
           <Notices session={session} inSheet />
         </Sheet>
       )}

@@ -1,7 +1,7 @@
 import type { PagehandOptions } from '../api.ts'
 
 /** In milliseconds. */
-const patience = { load: 20_000, hello: 500, slowHello: 4_000, diagnosis: 3_000 }
+const patience = { load: 20_000, hello: 500, slowHello: 4_000 }
 
 /**
  * A browser does not tell a page why a frame was refused, so when the frame stays silent this asks the server.
@@ -26,7 +26,8 @@ export function watchSilence(
 
   async function investigate() {
     if (!isSilent()) return
-    const problem = await askServer(options)
+    // This fails where the server is down, or connect-src does not allow it.
+    const problem = await import('./diagnosis.ts').then(({ askServer }) => askServer(options)).catch(() => undefined)
     after(problem ? 0 : patience.slowHello, () => {
       if (isSilent()) fail(problem ?? `${iframe.src} did not answer. Is the server up, and does frame-src allow it?`)
     })
@@ -48,19 +49,5 @@ export function watchSilence(
   signal.addEventListener('abort', () => clearTimeout(timer))
   return () => {
     links++
-  }
-}
-
-async function askServer({ server, portal }: PagehandOptions): Promise<string | undefined> {
-  const query = new URLSearchParams({ origin: location.origin })
-  try {
-    const response = await fetch(`${server}/api/portals/${encodeURIComponent(portal)}/embedding?${query}`, {
-      credentials: 'omit',
-      referrerPolicy: 'origin',
-      signal: AbortSignal.timeout(patience.diagnosis),
-    })
-    return (await response.json()).problem
-  } catch {
-    // The server is down, or connect-src does not allow it.
   }
 }

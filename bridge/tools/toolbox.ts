@@ -1,17 +1,20 @@
-import type { Shell, Tool } from '../shell.ts'
-import { webMcpTools } from './webmcp.ts'
+import type { Shell } from '../shell.ts'
+import type { ModelContext } from './webmcp.ts'
 
 export type Toolbox = ReturnType<typeof createToolbox>
 
-/** The page's tools from every source. Of two with one name, the earlier source's counts. */
+/** The page's tools. Of two with one name, the registered one counts, and not WebMCP's. */
 export function createToolbox(shell: Shell, changed: () => void, signal: AbortSignal) {
-  const sources = [() => shell.tools.values(), webMcpTools(shell, changed, signal)]
+  async function fromWebMcp() {
+    // Looked up each time, because a polyfill may arrive late.
+    const context = (document as { modelContext?: ModelContext }).modelContext
+    const webMcp = context && (await import('./webmcp.ts').catch(reportError))
+    return webMcp ? webMcp.webMcpTools(context, shell, changed, signal) : []
+  }
 
   async function list() {
-    const tools = new Map<string, Tool>()
-    for (const source of sources) {
-      for (const tool of await source()) if (!tools.has(tool.listing.name)) tools.set(tool.listing.name, tool)
-    }
+    const tools = new Map(shell.tools)
+    for (const tool of await fromWebMcp()) if (!tools.has(tool.listing.name)) tools.set(tool.listing.name, tool)
     return [...tools.values()]
   }
 

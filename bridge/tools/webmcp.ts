@@ -5,38 +5,39 @@ interface Entry extends Pick<ToolDefinition, 'name' | 'title' | 'description' | 
   window?: Window
 }
 
-interface ModelContext extends EventTarget {
+export interface ModelContext extends EventTarget {
   getTools(): Promise<Entry[]>
   executeTool(tool: Entry, input: object, options: { signal: AbortSignal }): Promise<string | null>
 }
 
-/** Lists the tools on `document.modelContext`, native or polyfilled. */
-export function webMcpTools(shell: Shell, changed: () => void, signal: AbortSignal) {
-  const warned = new Set<string>()
-  const skip = (error: unknown) => {
-    if (!warned.has(`${error}`)) console.warn('Pagehand: left out of the WebMCP tools:', error)
-    warned.add(`${error}`)
-    return []
-  }
+const warned = new Set<string>()
 
-  return async (): Promise<Tool[]> => {
-    // Looked up each time, because a polyfill may arrive late.
-    const context = (document as { modelContext?: ModelContext }).modelContext
-    if (!context) return []
-    try {
-      context.addEventListener('toolchange', changed, { signal })
-      // Those of embedded frames are not the site's own.
-      const entries = (await context.getTools()).filter((entry) => (entry.window ?? window) === window)
-      return entries.flatMap((entry) => {
-        try {
-          return shell.defineTool(toDefinition(context, entry))
-        } catch (error) {
-          return skip(error)
-        }
-      })
-    } catch (error) {
-      return skip(error)
-    }
+function skip(error: unknown) {
+  if (!warned.has(`${error}`)) console.warn('Pagehand: left out of the WebMCP tools:', error)
+  warned.add(`${error}`)
+  return []
+}
+
+/** The tools on `document.modelContext`, native or polyfilled. */
+export async function webMcpTools(
+  context: ModelContext,
+  shell: Shell,
+  changed: () => void,
+  signal: AbortSignal,
+): Promise<Tool[]> {
+  try {
+    context.addEventListener('toolchange', changed, { signal })
+    // Those of embedded frames are not the site's own.
+    const entries = (await context.getTools()).filter((entry) => (entry.window ?? window) === window)
+    return entries.flatMap((entry) => {
+      try {
+        return shell.defineTool(toDefinition(context, entry))
+      } catch (error) {
+        return skip(error)
+      }
+    })
+  } catch (error) {
+    return skip(error)
   }
 }
 

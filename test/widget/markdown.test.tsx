@@ -4,6 +4,7 @@ import { Lexer } from 'marked'
 import { options, render } from 'preact'
 import { imageOrigins, pageAddress } from '../../widget/markdown/addresses.ts'
 import { Markdown } from '../../widget/markdown/markdown.tsx'
+import { loadSplitter } from '../../widget/markdown/stream.ts'
 
 function show(text, writing = false, root = document.createElement('div')) {
   render(<Markdown text={text} writing={writing} />, root)
@@ -38,7 +39,7 @@ const long = {
   blocks: (n) => repeat(n, (i) => `## Part ${i}\n\nSome **bold** words.\n\n`),
   paragraph: (n) => `Before.\n\n${repeat(n, sentence)}End.`,
   'Japanese paragraph': (n) => repeat(n, () => 'ご注文の商品は、本日**発送**しました。到着までお待ちください。'),
-  list: (n) => `Steps:\n${repeat(n, (i) => `${i + 3}. Step with [a link](https://example.com/${i})\n`)}`,
+  list: (n) => `Steps:\n\n${repeat(n, (i) => `${i + 3}. Step with [a link](https://example.com/${i})\n`)}`,
   table: (n) => `| Item | Price |\n|---|--:|\n${repeat(n, (i) => `| Bell number ${i} of many | **${i}** |\n`)}`,
   code: (n) => `\`\`\`js\n${repeat(n, (i) => `const value${i} = items[${i}] * 2\n\n`)}\`\`\`\n`,
   'paragraph with a pipe': (n) => `Either | or. ${repeat(n, sentence)}End.`,
@@ -50,7 +51,20 @@ const long = {
     `> - Run:\n>   \`\`\`\n${repeat(n, (i) => `>     const value${i} = items[${i}] * 2\n`)}>   \`\`\`\n`,
 }
 
+// Ahead of the others, which load that code.
+describe('the first long block', () => {
+  it('is shown whole before the code that splits it has come, and after', async () => {
+    const root = show(long.list(30), true)
+    expect(root.querySelectorAll('li')).to.have.length(30)
+    await loadSplitter()
+    for (const count of [31, 32, 60]) show(long.list(count), true, root)
+    expect(shape(root)).to.equal(shape(show(long.list(60))))
+  })
+})
+
 describe('markdown', () => {
+  before(loadSplitter)
+
   afterEach(() => {
     pageAddress.value = undefined
     imageOrigins.clear()

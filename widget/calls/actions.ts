@@ -1,6 +1,5 @@
 /** A website action in the visitor's words: controls go by their names, and refs are left to the details. */
 import type { Call } from '../../protocol/chat.ts'
-import type { ToolListing } from '../../protocol/http.ts'
 import { isTextKey, t } from '../locales/text.ts'
 
 /** The page has checked each name against its control. The outline may have put escapes in it. */
@@ -11,12 +10,4 @@ export function actionTitle({ page, input, title }: Call) {
   const key = `action.${page?.name}`
   const named = `${key}.named`
   return name && isTextKey(named) ? t(named, { name }) : isTextKey(key) ? t(key) : title
-}
-
-/** For the tools panel. */
-export function actionListing({ name, title, description }: ToolListing) {
-  const [titleKey, hintKey] = [`action.${name}`, `action.${name}.hint`]
-  return isTextKey(titleKey) && isTextKey(hintKey)
-    ? { title: t(titleKey), description: t(hintKey) }
-    : { title, description }
 }

@@ -5,7 +5,7 @@ import { Lazy, lazy } from '../ui/lazy.tsx'
 import './row.css'
 import { outcomeOf, titleOf } from './words.ts'
 
-const citationList = lazy(async () => (await import('./citations.tsx')).Citations, 'calls')
+const citationList = lazy(async () => (await import('../citations/list.tsx')).Citations)
 
 const icons: Record<Call['state'], IconName> = {
   paused: 'clock',

@@ -1,14 +1,15 @@
 import { useEffect } from 'preact/hooks'
 import type { Entry } from '../../protocol/chat.ts'
-import { loadTexts, t } from '../locales/text.ts'
+import { announcementOf } from '../calls/call.tsx'
+import { t } from '../locales/text.ts'
 import type { Chat } from '../state/chat.ts'
 
 /** Tells a screen reader of each finished thing once. The log itself is silent, or it would speak word by word. */
 export function Announcer({ chat }: { chat: Chat }) {
   useEffect(
     () =>
-      chat.onChange(async (entry) => {
-        const words = await wordsFor(entry)
+      chat.onChange((entry) => {
+        const words = wordsFor(entry)
         if (words) announce(words)
       }),
     [chat],
@@ -25,10 +26,8 @@ export function announce(words: string) {
   setTimeout(() => line.remove(), 5_000)
 }
 
-async function wordsFor(entry: Entry) {
+function wordsFor(entry: Entry) {
   if (entry.kind === 'wake') return t('chat.wake', { title: entry.title })
   if (entry.kind === 'reply' && entry.state === 'done') return entry.text.replace(/\]\(\S*\)|[[*#`|~]|-{3,}/g, '')
-  if (entry.kind !== 'call') return
-  const [{ announcementOf }] = await Promise.all([import('../calls/call.tsx'), loadTexts('calls')])
-  return announcementOf(entry)
+  if (entry.kind === 'call') return announcementOf(entry)
 }

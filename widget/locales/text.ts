@@ -1,26 +1,29 @@
 import type { PortalView } from '../../protocol/http.ts'
-import {
-  type ByLanguage,
-  languages,
-  type Part,
-  placeholder,
-  type Text,
-  type TextKey,
-} from '../../protocol/texts/index.ts'
+import { type ByLanguage, type Part, placeholder, type Text, type TextKey } from '../../protocol/texts/index.ts'
 
 type Catalogue = Partial<Record<string, Text>>
 
-const english = {
-  chat: async () => (await import('../../protocol/texts/chat.ts')).chat,
-  calls: async () => (await import('../../protocol/texts/calls.ts')).calls,
-  controls: async () => (await import('../../protocol/texts/controls.ts')).controls,
+/** A call's texts come `first`, with the chat's: as two files they would weigh more. The controls' come `later`. */
+const sources = {
+  en: () => import('./en/index.ts'),
+  es: () => import('./es/index.ts'),
+  fr: () => import('./fr/index.ts'),
+  de: () => import('./de/index.ts'),
+  pt: () => import('./pt/index.ts'),
+  ru: () => import('./ru/index.ts'),
+  ja: () => import('./ja/index.ts'),
+  zh: () => import('./zh/index.ts'),
+  ar: () => import('./ar/index.ts'),
 }
+type Language = keyof typeof sources
+const isLanguage = (tag: string): tag is Language => Object.hasOwn(sources, tag)
+
 const catalogue: Catalogue = {}
 const owners: Catalogue = {}
 
 /** What Intl formats for: the language of the texts, in the visitor's own variety if they speak it. */
 export let locale = 'en'
-let language = 'en'
+let language: Language = 'en'
 /** Where to look among the owner's texts, best first. */
 let wanted: string[] = []
 
@@ -28,7 +31,7 @@ let wanted: string[] = []
 export function setLanguage(tag: string, { title, texts = {} }: PortalView) {
   const varieties = varietiesOf(tag)
   const own = varieties.at(-1) ?? ''
-  if (languages.includes(own)) language = own
+  if (isLanguage(own)) language = own
   // An owner adds a language by giving texts in it.
   const isSpoken = language === own || Object.values(texts).some((text) => varieties.some((variety) => text[variety]))
   if (isSpoken) locale = varieties[0] ?? own
@@ -54,8 +57,11 @@ function varietiesOf(tag: string) {
 
 /** A translation that cannot be fetched gives way to English. */
 export async function loadTexts(part: Part) {
-  const translation = language === 'en' ? undefined : await import(`./${language}/${part}.ts`).catch(() => undefined)
-  Object.assign(catalogue, translation?.default ?? (await english[part]()))
+  async function textsIn(language: Language) {
+    const { first, later } = await sources[language]()
+    return part === 'controls' ? later() : first
+  }
+  Object.assign(catalogue, await textsIn(language).catch(() => textsIn('en')))
 }
 
 export const inLanguage = <Value>(choices: ByLanguage<Value> = {}) => wanted.map((tag) => choices[tag]).find(Boolean)

@@ -4,10 +4,21 @@ import { lex, lexBlocks } from './lexer.ts'
 import { lexMended } from './mend.ts'
 import { blockNodes, isBlock } from './nodes.tsx'
 import { Shelves } from './shelves.tsx'
-import { type Finished, rejoin, split } from './split.ts'
+import type { Finished } from './split.ts'
 
 /** An open block that is longer than this has its finished parts taken off. */
 const longBlock = 400
+
+let splitter: typeof import('./split.ts') | undefined
+let loading: Promise<void> | undefined
+
+/** The first long block fetches the code for that. Until it is here a block is lexed whole, which only takes longer. */
+export function loadSplitter() {
+  loading ??= import('./split.ts').then((loaded) => {
+    splitter = loaded
+  }, reportError)
+  return loading
+}
 
 /**
  * Renders a growing text, with work that grows with what was added. Finished nodes are returned
@@ -31,9 +42,9 @@ export class MarkdownStream {
   write(text: string): ComponentChild[] {
     this.#append(text)
     this.#advance()
-    const [first, ...others] = lexMended(this.#tail).filter(isBlock)
-    const open = rejoin(this.#finished, first)
-    return this.#settled.followedBy(open ? [open, ...blockNodes(others)] : [])
+    const open = lexMended(this.#tail).filter(isBlock)
+    const rejoined = this.#finished ? [splitter?.rejoin(this.#finished, open.shift())] : []
+    return this.#settled.followedBy([...rejoined, ...blockNodes(open)])
   }
 
   end(text: string): ComponentChild[] {
@@ -72,8 +83,9 @@ export class MarkdownStream {
 
   /** `source` is the open block's, and begins the tail. */
   #shorten(source: string) {
+    if (!splitter) return void loadSplitter()
     const [block] = lex(source)
-    const taken = block && this.#tail.startsWith(block.raw) && split(block, this.#finished)
+    const taken = block && this.#tail.startsWith(block.raw) && splitter.split(block, this.#finished)
     if (!taken) return
     this.#finished = taken.finished
     this.#tail = taken.head + taken.rest + this.#tail.slice(block.raw.length)

@@ -1,6 +1,6 @@
 import { computed, type ReadonlySignal, type Signal } from '@preact/signals'
 import type { Action } from '../../protocol/commands.ts'
-import type { ErrorCode, Opening, PortalView, ToolGroup } from '../../protocol/http.ts'
+import type { ErrorCode, Opening, PortalView } from '../../protocol/http.ts'
 import type { Host } from '../../protocol/link.ts'
 import type { Api } from '../connection/api.ts'
 import { reportActing } from '../link/acting.ts'
@@ -57,6 +57,7 @@ export function openSession(shared: Shared, opening: Opening) {
 
   return {
     portal,
+    tab: host.tab,
     api,
     chat,
     commands,
@@ -81,8 +82,6 @@ export function openSession(shared: Shared, opening: Opening) {
       if (refused) refusal.value = refused.code
       return refused
     },
-
-    listTools: async () => api.request<ToolGroup[]>(`/chats/${await chat.id}/tools?tab=${host.tab}`),
 
     /** Missing where the chat is a part of the page. */
     close: host.inline ? undefined : () => void bridge.close(),

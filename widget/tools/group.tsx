@@ -2,8 +2,7 @@ import { useId, useState } from 'preact/hooks'
 import type { ToolGroup, ToolListing } from '../../protocol/http.ts'
 import { actionGroup, decide, pageGroup } from '../../protocol/policy.ts'
 import { isOn, type Settings, type SettingsChange } from '../../protocol/settings.ts'
-import { actionListing } from '../calls/actions.ts'
-import { t } from '../locales/text.ts'
+import { isTextKey, t } from '../locales/text.ts'
 
 /** About how many rows the panel draws at first, however many tools there are, and how many more on request. */
 const rowsAtOnce = 50
@@ -113,6 +112,14 @@ function Tool({ tool, explained, settings, change }: Controls & { tool: ToolList
       </div>
     </li>
   )
+}
+
+/** A website action's own words are for the model. */
+function actionListing({ name, title, description }: ToolListing) {
+  const [titleKey, hintKey] = [`action.${name}`, `action.${name}.hint`]
+  return isTextKey(titleKey) && isTextKey(hintKey)
+    ? { title: t(titleKey), description: t(hintKey) }
+    : { title, description }
 }
 
 const ifTicked = (tool: ToolListing, settings: Settings) =>

@@ -64,14 +64,15 @@ export function ToolsTab({ session }: { session: Session }) {
 }
 
 /** Fetched again whenever the page's tools may have changed. */
-function useToolGroups({ listTools, commands, refusal }: Session) {
+function useToolGroups({ api, chat, tab, commands, refusal }: Session) {
   const [groups, setGroups] = useState<ToolGroup[]>()
   const pageReports = commands.pageReports.value
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new report is the reason to fetch
   useEffect(() => {
     let wanted = true
-    void listTools().then(({ value, refused }) => {
+    const answer = chat.id.then((id) => api.request<ToolGroup[]>(`/chats/${id}/tools?tab=${tab}`))
+    void answer.then(({ value, refused }) => {
       if (!wanted) return
       if (refused) refusal.value = refused.code
       else setGroups(value.filter(({ tools, unavailable }) => tools.length > 0 || unavailable))
@@ -79,7 +80,7 @@ function useToolGroups({ listTools, commands, refusal }: Session) {
     return () => {
       wanted = false
     }
-  }, [listTools, refusal, pageReports])
+  }, [api, chat, tab, refusal, pageReports])
 
   return groups
 }

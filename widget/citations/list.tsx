@@ -1,5 +1,5 @@
 import type { Citation } from '../../protocol/chat.ts'
-import './citations.css'
+import './list.css'
 
 /** The documents that a search found, and that the reply below it draws on. */
 export const Citations = ({ citations }: { citations: Citation[] }) => (

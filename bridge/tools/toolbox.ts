@@ -8,8 +8,14 @@ export function createToolbox(shell: Shell, changed: () => void, signal: AbortSi
   async function fromWebMcp() {
     // Looked up each time, because a polyfill may arrive late.
     const context = (document as { modelContext?: ModelContext }).modelContext
-    const webMcp = context && (await import('./webmcp.ts').catch(reportError))
-    return webMcp ? webMcp.webMcpTools(context, shell, changed, signal) : []
+    try {
+      context?.addEventListener('toolchange', changed, { signal })
+      const entries = await context?.getTools()
+      if (context && entries?.length) return (await import('./webmcp.ts')).toTools(context, entries, shell)
+    } catch (error) {
+      console.warn('Pagehand: cannot list the WebMCP tools:', error)
+    }
+    return []
   }
 
   async function list() {

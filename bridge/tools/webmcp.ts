@@ -12,34 +12,19 @@ export interface ModelContext extends EventTarget {
 
 const warned = new Set<string>()
 
-function skip(error: unknown) {
-  if (!warned.has(`${error}`)) console.warn('Pagehand: left out of the WebMCP tools:', error)
-  warned.add(`${error}`)
-  return []
-}
-
-/** The tools on `document.modelContext`, native or polyfilled. */
-export async function webMcpTools(
-  context: ModelContext,
-  shell: Shell,
-  changed: () => void,
-  signal: AbortSignal,
-): Promise<Tool[]> {
-  try {
-    context.addEventListener('toolchange', changed, { signal })
-    // Those of embedded frames are not the site's own.
-    const entries = (await context.getTools()).filter((entry) => (entry.window ?? window) === window)
-    return entries.flatMap((entry) => {
+/** Those of embedded frames are not the site's own, and one that is past a limit is left out. */
+export const toTools = (context: ModelContext, entries: Entry[], shell: Shell): Tool[] =>
+  entries
+    .filter((entry) => (entry.window ?? window) === window)
+    .flatMap((entry) => {
       try {
         return shell.defineTool(toDefinition(context, entry))
       } catch (error) {
-        return skip(error)
+        if (!warned.has(`${error}`)) console.warn('Pagehand: left out of the WebMCP tools:', error)
+        warned.add(`${error}`)
+        return []
       }
     })
-  } catch (error) {
-    return skip(error)
-  }
-}
 
 function toDefinition(context: ModelContext, entry: Entry): ToolDefinition<unknown> {
   return {

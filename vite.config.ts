@@ -27,13 +27,8 @@ export default defineConfig({
           input: { widget: 'widget/index.html' },
           output: {
             postBanner: compileEarly,
-            // A call's row shares its words with the cards and panels, which would cut it into three small files.
-            codeSplitting: {
-              groups: [
-                { name: 'widget', tags: ['$initial'] },
-                { name: 'call', test: /widget[\\/]calls[\\/]/ },
-              ],
-            },
+            // One file for the first screen, whatever it shares with the later ones.
+            codeSplitting: { groups: [{ name: 'widget', tags: ['$initial'] }] },
           },
         },
       },

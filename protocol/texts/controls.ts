@@ -103,7 +103,10 @@ export const controls = {
   'privacy.title': 'Privacy',
   'privacy.who': 'Who gets what',
   'privacy.site': 'This site keeps your chats until you delete them.',
-  'privacy.site.days': 'This site keeps each chat after its last use. Days kept: {count}.',
+  'privacy.site.days': {
+    one: 'This site keeps each chat for {count} day after its last use.',
+    other: 'This site keeps each chat for {count} days after its last use.',
+  },
   'privacy.model': 'A language model gets your messages and files, the page you are on, and what tools find.',
   'privacy.model.named':
     'A language model run by {name} gets your messages and files, the page you are on, and what tools find.',

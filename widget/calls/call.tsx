@@ -3,8 +3,6 @@ import type { Session } from '../state/session.ts'
 import { Lazy, lazy } from '../ui/lazy.tsx'
 import { CallRow } from './row.tsx'
 
-export { announcementOf } from './words.ts'
-
 const card = lazy(async () => (await import('../approvals/card.tsx')).Card, 'controls')
 
 /** One use of a tool: a card while it waits for the visitor, and a row before and after. */

@@ -1,6 +1,6 @@
 import { useEffect } from 'preact/hooks'
 import type { Entry } from '../../protocol/chat.ts'
-import { announcementOf } from '../calls/call.tsx'
+import { announcementOf } from '../calls/words.ts'
 import { t } from '../locales/text.ts'
 import type { Chat } from '../state/chat.ts'
 

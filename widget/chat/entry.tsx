@@ -1,12 +1,10 @@
 import type { Entry, Message, Reply } from '../../protocol/chat.ts'
+import { CallView } from '../calls/call.tsx'
 import { formatMoment, t } from '../locales/text.ts'
 import { Markdown } from '../markdown/markdown.tsx'
 import type { Session } from '../state/session.ts'
 import { Icon } from '../ui/icon.tsx'
-import { Lazy, lazy } from '../ui/lazy.tsx'
 import { ReplyActions } from './reply-actions.tsx'
-
-const callView = lazy(async () => (await import('../calls/call.tsx')).CallView, 'calls')
 
 interface EntryProps {
   entry: Entry
@@ -23,7 +21,7 @@ export function EntryView({ entry, next, session, covered }: EntryProps) {
     case 'reply':
       return <ReplyView reply={entry} next={next} session={session} />
     case 'call':
-      return <Lazy component={callView} props={{ call: entry, session, covered }} />
+      return <CallView call={entry} session={session} covered={covered} />
     case 'wake':
       return (
         <p class="wake">

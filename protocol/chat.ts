@@ -46,7 +46,7 @@ export interface Wake extends Line {
  * ready: free to run, and not yet started or claimed. paused: it waits for Continue.
  */
 export type OpenState = 'paused' | 'describing' | 'asking' | 'ready' | 'running'
-export const endStates = ['done', 'failed', 'declined', 'expired', 'not-run', 'cancelled', 'unknown'] as const
+const endStates = ['done', 'failed', 'declined', 'expired', 'not-run', 'cancelled', 'unknown'] as const
 export type EndState = (typeof endStates)[number]
 
 /** Why a call ended as it did. The visitor reads it from the catalogue. */

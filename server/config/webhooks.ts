@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { webUrl } from './values.ts'
 
-export const webhookEvents = ['chat.started', 'reply.unread', 'limit.reached'] as const
+const webhookEvents = ['chat.started', 'reply.unread', 'limit.reached'] as const
 export type WebhookEvent = (typeof webhookEvents)[number]
 
 export const webhook = z.strictObject({

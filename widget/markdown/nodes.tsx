@@ -81,7 +81,7 @@ const tableRow = (tag: 'th' | 'td', cells: Tokens.TableCell[]) => (
   <tr>{cells.map(({ align, tokens }) => h(tag, { class: align ?? undefined }, inlineNodes(tokens)))}</tr>
 )
 
-export const inlineNodes = (tokens: Token[] = [], inLink = false) =>
+const inlineNodes = (tokens: Token[] = [], inLink = false) =>
   (tokens as MarkedToken[]).map((token) => inlineNode(token, inLink))
 
 function inlineNode(token: MarkedToken, inLink: boolean): ComponentChild {

@@ -1,8 +1,6 @@
 import { signal } from '@preact/signals'
 import type { Storage } from '../connection/storage.ts'
 
-export type Drafts = Awaited<ReturnType<typeof openDrafts>>
-
 /** What the visitor has typed and not sent, by chat. It outlives the page. */
 export async function openDrafts(storage: Storage) {
   const all = signal((await storage.get('drafts')) ?? {})

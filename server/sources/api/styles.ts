@@ -14,7 +14,7 @@ const separators: Record<string, string> = { spaceDelimited: ' ', pipeDelimited:
 const simple: Style = { name: 'simple', explode: false }
 const form: Style = { name: 'form', explode: true }
 
-export const encode = (text: string) => encodeURIComponent(text.toWellFormed())
+const encode = (text: string) => encodeURIComponent(text.toWellFormed())
 
 export function inPath(name: string, value: Json, style = simple) {
   if (style.name === 'label') return `.${joined(value, style, encode, style.explode ? '.' : ',')}`

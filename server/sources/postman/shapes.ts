@@ -17,7 +17,7 @@ const description = z
   .catch(undefined)
 
 /** A variable, a header, a part of the query or a form's field. */
-export const pair = z
+const pair = z
   .object({
     key: text,
     id: text,
@@ -36,7 +36,7 @@ export type Pair = z.infer<typeof pair>
 export const pairs = list(pair).transform((all) => all.filter(({ key }) => key))
 
 /** Its settings stand under its type: a list of pairs in 2.1, and an object in 2.0. */
-export const auth = z.looseObject({ type: z.string() }).nullish()
+const auth = z.looseObject({ type: z.string() }).nullish()
 export type PostmanAuth = z.infer<typeof auth>
 export const authSettings = z.union([
   pairs.transform((all): Record<string, string> => Object.fromEntries(all.map(({ key, value }) => [key, value]))),

@@ -12,6 +12,7 @@ import { OwnerError } from '../config/file.ts'
 import { Addresses } from '../http/addresses.ts'
 import { createApp } from '../http/app.ts'
 import { Streams } from '../http/streams.ts'
+import { startHousekeeping } from '../privacy/housekeeping.ts'
 import type { Parts } from '../projects/assemble.ts'
 import { Versions } from '../projects/versions.ts'
 import { startWorker } from '../runs/worker.ts'
@@ -80,8 +81,11 @@ export async function startServer(document: unknown, parts: Parts, options: Serv
       throw new OwnerError(`Cannot listen on ${host}:${port} (${error.code}). Check --host and --port.`)
     })
     .catch(abandon)
-  const worker = startWorker(chats, versions, log)
-  const courier = startCourier(store.db, versions, log)
+  const jobs = [
+    startWorker(chats, versions, log),
+    startHousekeeping(chats, versions, log),
+    startCourier(store.db, versions, log),
+  ]
 
   const shownHost = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : host.includes(':') ? `[${host}]` : host
   return {
@@ -90,7 +94,7 @@ export async function startServer(document: unknown, parts: Parts, options: Serv
     async stop() {
       http.close()
       streams.close()
-      await Promise.all([worker.stop(), courier.stop(), Promise.allSettled(clientCalls)])
+      await Promise.all([...jobs.map((job) => job.stop()), Promise.allSettled(clientCalls)])
       // A command that is cut off here is sent again, and counts once.
       http.closeAllConnections()
       await release()

@@ -8,8 +8,8 @@ import { readDocument } from '../files/reader.ts'
 import { type Spender, storageOf } from '../metering/allowances.ts'
 import type { Portal } from '../projects/portal.ts'
 import { add } from '../store/counters.ts'
+import type { Handler } from './handler.ts'
 import { Refusal } from './refusal.ts'
-import type { Handler } from './submit.ts'
 
 /** What every provider accepts. The widget scales a picture down to well within both. */
 const largestImage = { bytes: 3_500_000, pixels: 8_000 }

@@ -6,9 +6,9 @@ import type { Chat } from '../chats/chat.ts'
 import { readEntry } from '../chats/reading.ts'
 import type { Database } from '../store/tables.ts'
 import { misfitOf } from '../tools/checker.ts'
+import type { Handler } from './handler.ts'
 import { openCall } from './open-call.ts'
 import { Refusal } from './refusal.ts'
-import type { Handler } from './submit.ts'
 
 /** Checks corrected arguments ahead of the transaction. An open card's schema never changes. */
 export async function checkCorrection(db: Database, chat: string, command: Command, asker: string) {

@@ -7,8 +7,8 @@ import { spenderOf } from '../metering/credits.ts'
 import { grant } from '../projects/grant.ts'
 import { spend, usedUp } from '../store/counters.ts'
 import { chatStarted } from '../webhooks/events.ts'
+import type { Handler, Scene } from './handler.ts'
 import { Refusal } from './refusal.ts'
-import type { Handler, Scene } from './submit.ts'
 
 /** Messages that may wait for one answer, as they do under a mute. */
 const mostWaiting = 50

@@ -6,9 +6,9 @@ import type { CallRecord } from '../chats/records.ts'
 import { isTimeZone } from '../config/values.ts'
 import { enforce } from '../projects/enforce.ts'
 import { vetPageTools } from '../tools/page-tools.ts'
+import type { Handler } from './handler.ts'
 import { openCall } from './open-call.ts'
 import { Refusal } from './refusal.ts'
-import type { Handler } from './submit.ts'
 
 /** Time for the page to settle and report, after its own time-out. */
 const reportMs = 15_000
@@ -20,21 +20,15 @@ export const page: Handler<'page'> = async ({ tab, page, timeZone, language }, {
   if (isTimeZone(timeZone)) chat.state.timeZone = timeZone
   if (/^[a-z]{2,3}(-[a-z\d]{2,8}){0,3}$/i.test(language)) chat.state.language = language
 
-  if (tools.length > 0 && portal.config.execution === 'server' && chat.state.settings.execution === 'server') {
-    warnings.push(
-      `The page tool "${tools[0]?.name}" is registered, but execution is Server Only, so no page tool is used. ` +
-        `Set portals.${portal.key}.execution to hybrid or local in pagehand.yaml.`,
-    )
-  }
-  if (
-    portal.config.websiteActions &&
-    portal.config.execution === 'server' &&
-    chat.state.settings.execution === 'server'
-  ) {
-    warnings.push(
-      'Website actions are on, but execution is Server Only, so none is used. ' +
-        `Set portals.${portal.key}.execution to hybrid or local in pagehand.yaml.`,
-    )
+  if (portal.config.execution === 'server' && chat.state.settings.execution === 'server') {
+    const remedy = `Set portals.${portal.key}.execution to hybrid or local in pagehand.yaml.`
+    if (tools[0]) {
+      warnings.push(
+        `The page tool "${tools[0].name}" is registered, but execution is Server Only, so no page tool is used. ${remedy}`,
+      )
+    }
+    if (portal.config.websiteActions)
+      warnings.push(`Website actions are on, but execution is Server Only, so none is used. ${remedy}`)
   }
   return { warnings }
 }

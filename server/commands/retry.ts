@@ -4,8 +4,8 @@ import { readSnapshot } from '../chats/reading.ts'
 import type { ReplyRecord } from '../chats/records.ts'
 import { grant } from '../projects/grant.ts'
 import { countMessage } from './conversation.ts'
+import type { Handler } from './handler.ts'
 import { Refusal } from './refusal.ts'
-import type { Handler } from './submit.ts'
 
 /** Takes back the words of the last reply, and lets its run go on from just before them. Its calls all stay. */
 export const retry: Handler<'retry'> = async ({ entry, tab }, scene) => {

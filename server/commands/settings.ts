@@ -1,8 +1,8 @@
 import { capabilityGroup } from '../../protocol/policy.ts'
 import { changeSettings, type SettingsChange } from '../../protocol/settings.ts'
 import { dropFact } from '../chats/facts.ts'
+import type { Handler, Scene } from './handler.ts'
 import { Refusal } from './refusal.ts'
-import type { Handler, Scene } from './submit.ts'
 
 /** As JSON; room for thousands of single ticks. */
 const largestSettings = 200_000

@@ -1,37 +1,18 @@
 import type { Action, Command, Receipt } from '../../protocol/commands.ts'
-import type { Chat } from '../chats/chat.ts'
 import type { Chats } from '../chats/chats.ts'
 import { isBlocked } from '../chats/visitors.ts'
 import { storageOf } from '../metering/allowances.ts'
 import { enforce } from '../projects/enforce.ts'
-import { type Portal, portalFor } from '../projects/portal.ts'
+import { portalFor } from '../projects/portal.ts'
 import { add } from '../store/counters.ts'
-import type { Database } from '../store/tables.ts'
-import type { Misfit } from '../tools/validation.ts'
 import { detach } from './attach.ts'
 import { answer, approve, checkCorrection, decline } from './cards.ts'
 import { cancelTimer, read, resume, send, stop } from './conversation.ts'
+import type { Handler, Scene } from './handler.ts'
 import { claim, describe, page, result } from './page-calls.ts'
 import { Refusal } from './refusal.ts'
 import { retry } from './retry.ts'
 import { forget, setting } from './settings.ts'
-
-export interface Scene {
-  chat: Chat
-  db: Database
-  portal: Portal
-  configVersion: number
-  /** Where an anonymous visitor's command came from. */
-  address?: string
-  /** What is wrong with the arguments that the command corrects. */
-  misfit?: Misfit
-}
-
-export type Handler<Type extends Action['type']> = (
-  command: Extract<Command, { type: Type }>,
-  scene: Scene,
-  // biome-ignore lint/suspicious/noConfusingVoidType: most commands have nothing to say in their receipt
-) => void | Receipt | Promise<void | Receipt>
 
 const handlers: { [Type in Action['type']]: Handler<Type> } = {
   send,

@@ -2,9 +2,7 @@ import { setMaxListeners } from 'node:events'
 import type { Logger } from 'pino'
 import type { Chats } from '../chats/chats.ts'
 import { type Lease, LeaseLost, leaseMs, releaseLease, renewLeases, takeLeases } from '../chats/leases.ts'
-import { sweep } from '../chats/sweep.ts'
 import { metrics } from '../metering/metrics.ts'
-import { expireChats } from '../privacy/erasure.ts'
 import type { Versions } from '../projects/versions.ts'
 import { advance, fail } from './advance.ts'
 
@@ -61,14 +59,6 @@ export function startWorker(chats: Chats, versions: Versions, log: Logger) {
   chats.feed.onDue((dueAt) => dueAt <= Date.now() && look())
   const polling = setInterval(look, pollMs)
   const renewing = setInterval(() => renewLeases(chats.db, [...held.keys()]).catch(report), leaseMs / 5)
-  const tidy = () =>
-    expireChats(chats, versions)
-      .then(() => sweep(chats.db))
-      .catch(report)
-  let tidying = tidy()
-  const sweeping = setInterval(() => {
-    tidying = tidying.then(tidy)
-  }, 3_600_000)
   look()
 
   return {
@@ -76,9 +66,8 @@ export function startWorker(chats: Chats, versions: Versions, log: Logger) {
     async stop() {
       closing.abort()
       clearInterval(polling)
-      clearInterval(sweeping)
       await looking
-      await Promise.all([tidying, ...held.values()])
+      await Promise.all(held.values())
       clearInterval(renewing)
     },
   }

@@ -31,7 +31,8 @@ export function fileWith(content, name = 'document.json') {
 /** One source, configured and opened as the server does it, to be called without a chat. */
 export async function open(t, source) {
   const schemas = Object.values(sourceKinds).map(({ schema }) => schema)
-  const document = { agents: {}, portals: {}, sources: { it: { access: 'anyone', ...source } } }
+  const api = { token: identity.secret, tools: [{ source: 'it' }] }
+  const document = { api, sources: { it: { access: 'anyone', ...source } } }
   const config = resolveConfig(document, {}, schemas).sources.it
   const warnings = []
   const opened = await sourceKinds[config.type].open(config, {

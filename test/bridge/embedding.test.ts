@@ -133,7 +133,7 @@ describe('the launcher', () => {
     it(`has a readable icon on ${color}`, async () => {
       const site = await openSite({ attributes: `data-color="${color}"` })
       const canvas = new OffscreenCanvas(1, 1).getContext('2d')
-      canvas.fillStyle = getComputedStyle(site.find('path')).fill
+      canvas.fillStyle = getComputedStyle(site.find('button'), '::before').borderTopColor
       canvas.fillRect(0, 0, 1, 1)
       expect([...canvas.getImageData(0, 0, 1, 1).data]).to.eql([icon, icon, icon, 255])
       expect((await site.open()).host.color).to.equal(color)

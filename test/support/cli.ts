@@ -11,7 +11,7 @@ export const root = fileURLToPath(new URL('../..', import.meta.url))
 export const builtCli = join(root, 'dist/server/bin.js')
 
 /** No key of whoever runs the tests reaches a process that they start. */
-export const cleanEnv = { PATH: process.env.PATH }
+export const cleanEnv = { PATH: process.env.PATH, NODE_COMPILE_CACHE: join(root, 'node_modules/.cache/compiled') }
 
 /** A new folder whose pagehand.yaml is that text, those bytes, or that object as YAML. */
 export function folderWith(config) {

@@ -82,7 +82,7 @@ export async function main(argv: string[]) {
     .description("print the configuration's JSON Schema, for editors")
     .action(async () => console.log(JSON.stringify((await import('./editor-schema.ts')).editorSchema())))
 
-  const reading = () => import('./chats.ts')
+  const reading = () => import('./chats/index.ts')
   const chats = program.command('chats').description('read chats, with their calls, approvals and timers')
   const filtered = (name: string, description: string) =>
     chats

@@ -1,3 +1,6 @@
+import { pipeline } from 'node:stream/promises'
+import { OwnerError } from '../config/file.ts'
+
 /** Text from elsewhere, with nothing in it that a terminal would act on. */
 export const plain = (text: string) =>
   text.replace(
@@ -30,4 +33,15 @@ export function print(rows: Record<string, string | number | null>[], json: bool
     console.log(
       table([Object.keys(first), ...rows.map((row) => Object.values(row).map((cell) => cell ?? '-'))]).join('\n'),
     )
+}
+
+/** Prints as fast as the reader reads, and stops without a word when it has had enough, as `head` does. */
+export async function printLines(lines: AsyncIterable<string>) {
+  async function* ended() {
+    for await (const line of lines) yield `${line}\n`
+  }
+  await pipeline(ended, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'ENOSPC') throw new OwnerError('The disk is full, so the output is cut short.')
+    if (error.code !== 'EPIPE') throw error
+  })
 }

@@ -1,5 +1,9 @@
 import assert from 'node:assert/strict'
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { text } from 'node:stream/consumers'
 import { test } from 'node:test'
+import { builtCli } from '../support/cli.ts'
 import { identity, signedIn } from '../support/identity.ts'
 import { call } from '../support/provider.ts'
 import { visit } from '../support/visitor.ts'
@@ -37,8 +41,10 @@ test('chats are listed by portal, visitor and date', async (t) => {
       ids('--portal', 'other'),
       ids('--since', day(1)),
       ids('--until', day(-2)),
+      ids('--visitor', ''),
+      ids('--project', ''),
     ]),
-    [[ann.chat.id], [ann.chat.id], [stranger.chat.id], [stranger.chat.id], [], [], []],
+    [[ann.chat.id], [ann.chat.id], [stranger.chat.id], [stranger.chat.id], [], [], [], [], []],
   )
 })
 
@@ -64,4 +70,12 @@ test("a visitor's text cannot drive the terminal or pass for the transcript, and
     .map((line) => JSON.parse(line))
   assert.equal(chats[0].entries[0].text, hostile)
   assert.deepEqual(chats[1], await json('chats', 'show', ann.chat.id))
+})
+
+test('an export ends quietly when its reader does', async (t) => {
+  const { folder, database } = await withChats(t)
+  const exporting = spawn(process.execPath, [builtCli, 'chats', 'export'], { cwd: folder, env: database })
+  exporting.stdout.destroy()
+  const [complaint, [code]] = await Promise.all([text(exporting.stderr), once(exporting, 'exit')])
+  assert.deepEqual([complaint, code], ['', 0])
 })

@@ -1,6 +1,5 @@
 import { hash } from 'node:crypto'
 import type { Store } from '../store/store.ts'
-import type { Tables } from '../store/tables.ts'
 
 /** A stored version of the configuration. */
 export interface Published {
@@ -12,7 +11,8 @@ export interface Published {
   draftDigest: string
 }
 
-export type Uptake = Pick<Tables['config_versions'], 'uptake' | 'refusal'>
+/** How often a server looks for a new version. */
+export const pollMs = 250
 
 export const digestOf = (document: unknown) => hash('sha256', JSON.stringify(document))
 
@@ -41,7 +41,15 @@ export async function storeVersion(store: Store, { number, note, document, draft
   const sealed = await store.seal.close(JSON.stringify(document))
   const stored = await store.db
     .insertInto('config_versions')
-    .values({ version: number, sealed, note, draft_digest: draftDigest, created_at: Date.now() })
+    .values({
+      version: number,
+      sealed,
+      note,
+      draft_digest: draftDigest,
+      noticed_by: 0,
+      used_by: 0,
+      created_at: Date.now(),
+    })
     .onConflict((conflict) => conflict.doNothing())
     .returning('version')
     .executeTakeFirst()
@@ -49,10 +57,33 @@ export async function storeVersion(store: Store, { number, note, document, draft
   return stored !== undefined
 }
 
-/** What the servers have made of a version, for whoever published it. */
-export const readUptake = ({ db }: Store, number: number): Promise<Uptake> =>
-  db.selectFrom('config_versions').select(['uptake', 'refusal']).where('version', '=', number).executeTakeFirstOrThrow()
+/** The numbers of the versions, latest first, but for those that servers have only refused. */
+export async function usableNumbers({ db }: Store) {
+  const rows = await db
+    .selectFrom('config_versions')
+    .select('version')
+    .where((row) => row('refusal', 'is', null).or('used_by', '>', 0))
+    .orderBy('version', 'desc')
+    .execute()
+  return rows.map(({ version }) => version)
+}
 
-export async function noteUptake({ db }: Store, number: number, news: Partial<Uptake>) {
-  await db.updateTable('config_versions').set(news).where('version', '=', number).execute()
+/** What the servers have made of a version, for whoever published it. */
+export const readUptake = ({ db }: Store, number: number) =>
+  db
+    .selectFrom('config_versions')
+    .select(['noticed_by', 'used_by', 'refusal'])
+    .where('version', '=', number)
+    .executeTakeFirstOrThrow()
+
+export async function noteUptake(
+  { db }: Store,
+  number: number,
+  { noticed = 0, used = 0, refusal }: { noticed?: number; used?: number; refusal?: string | null },
+) {
+  await db
+    .updateTable('config_versions')
+    .set((row) => ({ noticed_by: row('noticed_by', '+', noticed), used_by: row('used_by', '+', used), refusal }))
+    .where('version', '=', number)
+    .execute()
 }

@@ -87,16 +87,17 @@ export class Binder {
     kind: SourceKind,
   ) {
     const place = path.join('.')
+    const folder = resolve(this.#parts.folder, dirname(scope.project?.file ?? ''))
     const open = () =>
       kind.open(config, {
         key,
-        folder: resolve(this.#parts.folder, dirname(scope.project?.file ?? '')),
+        folder,
         secrets: this.#config.secrets.flatMap(([at, value]) => (at.startsWith(`${place}.`) ? value : [])),
         warn: (message) => this.#parts.warn?.(place, message),
         bind: (bindings, at) => this.bind(bindings, scope, [...path, at], true),
       })
     // With its place in it, so that two projects never share a connection, however alike their sources are.
-    const identity = kind.readsFiles || kind.hasMembers ? Symbol(place) : JSON.stringify([place, config])
+    const identity = kind.readsFiles || kind.hasMembers ? Symbol(place) : JSON.stringify([place, folder, config])
     try {
       const source = this.sources.get(place) ?? (await this.#pool.get(identity, open))
       this.sources.set(place, source)

@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Logger } from 'pino'
 import { ConfigFaults } from '../config/faults.ts'
 import { OwnerError } from '../config/file.ts'
 import type { Store } from '../store/store.ts'
-import { digestOf, latestNumber, noteUptake, type Published, readVersion, storeVersion } from './archive.ts'
+import { digestOf, latestNumber, noteUptake, type Published, pollMs, readVersion, storeVersion } from './archive.ts'
 import { type Assembly, assemble, type Parts } from './assemble.ts'
 import type { Portal } from './portal.ts'
 import { SourcePool } from './source-pool.ts'
@@ -11,7 +12,10 @@ export interface Version extends Assembly {
   number: number
 }
 
-const pollMs = 250
+/** How long an earlier version keeps its sources open: after a run last asked for it, and after it was replaced. */
+const keptMs = { asked: 60_000, replaced: 2_000 }
+/** How long a version waits for its new sources to connect, so that no chat goes without their tools. */
+const connectingMs = 10_000
 
 /** The configuration through its numbered versions. New runs use the latest that is published, and a run keeps its own. */
 export class Versions {
@@ -19,11 +23,13 @@ export class Versions {
   readonly #parts: Parts
   readonly #log: Logger
   readonly #pool = new SourcePool()
-  readonly #loaded = new Map<number, Version>()
+  readonly #loaded = new Map<number, { version: Version; keptUntil: number }>()
+  readonly #closing = new AbortController()
   #current?: Version
   #extraOrigins: string[] = []
   /** The latest number that has been taken up here, or has failed to be. */
   #seen = 0
+  #noticed = 0
   #changing: Promise<unknown> = Promise.resolve()
   #polling?: NodeJS.Timeout
 
@@ -51,7 +57,10 @@ export class Versions {
   /** Publishes the draft unless it is the one that was last published, so that a restart keeps a rollback. */
   async start(draft: unknown) {
     await this.#takeUp(draft, (latest) => latest.draftDigest)
-    this.#polling = setInterval(() => this.#inTurn(() => this.#follow()).catch(() => {}), pollMs).unref()
+    this.#polling = setInterval(
+      () => this.#inTurn(() => this.#follow().finally(() => this.#letGo())).catch(() => {}),
+      pollMs,
+    ).unref()
   }
 
   /** Publishes the draft unless it is in use. */
@@ -59,9 +68,9 @@ export class Versions {
     return this.#takeUp(draft, (latest) => digestOf(latest.document))
   }
 
-  /** Undefined until it is loaded, and again once a newer version has let its sources go. */
+  /** Undefined until it is loaded, and again once it has let its sources go. */
   loaded(number: number) {
-    return this.#loaded.get(number)
+    return this.#keep(number, keptMs.asked)
   }
 
   /** The current one stands in for a version that no longer works here, as when a variable that it names has gone. */
@@ -69,12 +78,14 @@ export class Versions {
     return this.#inTurn(async () => {
       if (this.#loaded.has(number)) return
       const assembly = await this.#assembleStored(number).catch(() => this.current)
-      this.#loaded.set(number, { ...assembly, number })
+      await this.#connected(assembly)
+      this.#loaded.set(number, { version: { ...assembly, number }, keptUntil: Date.now() + keptMs.asked })
     })
   }
 
   async close() {
     clearInterval(this.#polling)
+    this.#closing.abort()
     await this.#changing
     await this.#pool.close()
   }
@@ -82,6 +93,7 @@ export class Versions {
   #takeUp(draft: unknown, digestToMatch: (latest: Published) => string) {
     return this.#inTurn(async () => {
       const assembly = await assemble(draft, this.#parts, this.#pool)
+      if (this.#current) await this.#connected(assembly)
       const draftDigest = digestOf(draft)
       let latest = await readVersion(this.#store)
       // Nodes that start together race for the next number, and most often with the same draft.
@@ -92,14 +104,15 @@ export class Versions {
       }
       const { number, document } = latest
       this.#adopt(number, digestOf(document) === draftDigest ? assembly : await this.#assembleStored(number))
-      await noteUptake(this.#store, number, { uptake: 'used', refusal: null })
+      await noteUptake(this.#store, number, { noticed: 1, used: 1, refusal: null })
     })
   }
 
   async #follow() {
     const number = await latestNumber(this.#store)
     if (number <= this.#seen) return
-    await noteUptake(this.#store, number, { uptake: 'loading' })
+    if (number > this.#noticed) await noteUptake(this.#store, number, { noticed: 1 })
+    this.#noticed = number
     const loaded = await this.#assembleStored(number).catch((error: unknown) => {
       if (error instanceof OwnerError) return error
       throw error
@@ -109,9 +122,10 @@ export class Versions {
       this.#log.error({ cause: loaded.message }, `This server keeps version ${this.current.number}`)
       return noteUptake(this.#store, number, { refusal: loaded.message })
     }
+    await this.#connected(loaded)
     this.#adopt(number, loaded)
     this.#log.info({ version: number }, 'A new version of the configuration is in use')
-    await noteUptake(this.#store, number, { uptake: 'used' })
+    await noteUptake(this.#store, number, { used: 1 })
   }
 
   /** Anything but an OwnerError comes from the database. */
@@ -125,12 +139,30 @@ export class Versions {
     })
   }
 
+  async #connected({ sources }: Assembly) {
+    const patience = sleep(connectingMs, undefined, { signal: this.#closing.signal, ref: false }).catch(() => {})
+    await Promise.race([Promise.all([...sources.values()].map(({ tried }) => tried)), patience])
+  }
+
   #adopt(number: number, assembly: Assembly) {
+    if (this.#current) this.#keep(this.#current.number, keptMs.replaced)
     this.#current = { ...assembly, number }
     this.#seen = number
-    this.#pool.keepOnly(new Set(assembly.sources.values()))
-    this.#loaded.clear()
-    this.#loaded.set(number, this.#current)
+    this.#loaded.set(number, { version: this.#current, keptUntil: 0 })
+  }
+
+  #keep(number: number, ms: number) {
+    const held = this.#loaded.get(number)
+    if (held) held.keptUntil = Math.max(held.keptUntil, Date.now() + ms)
+    return held?.version
+  }
+
+  /** Closes the sources that no loaded version has, such as those that a faulty one opened. */
+  #letGo() {
+    for (const [number, { version, keptUntil }] of this.#loaded) {
+      if (version !== this.#current && keptUntil < Date.now()) this.#loaded.delete(number)
+    }
+    this.#pool.keepOnly(new Set([...this.#loaded.values()].flatMap(({ version }) => [...version.sources.values()])))
   }
 
   #inTurn(change: () => Promise<void>) {

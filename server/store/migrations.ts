@@ -16,7 +16,8 @@ const migrations: Record<string, Migration> = {
         .addColumn('sealed', 'text', required)
         .addColumn('note', 'text', required)
         .addColumn('draft_digest', 'text', required)
-        .addColumn('uptake', 'text')
+        .addColumn('noticed_by', 'integer', required)
+        .addColumn('used_by', 'integer', required)
         .addColumn('refusal', 'text')
         .addColumn('created_at', 'bigint', required)
         .execute()
@@ -32,6 +33,11 @@ const migrations: Record<string, Migration> = {
         .addColumn('created_at', 'bigint', required)
         .execute()
       await schema.createIndex('deliveries_due').on('deliveries').column('due_at').execute()
+      await schema
+        .createIndex('deliveries_receiver')
+        .on('deliveries')
+        .columns(['project', 'webhook', 'due_at'])
+        .execute()
 
       await schema
         .createTable('visitors')

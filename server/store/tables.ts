@@ -9,8 +9,9 @@ export interface Tables {
     sealed: string
     note: string
     draft_digest: string
-    /** How far a server has come with it. */
-    uptake: 'loading' | 'used' | null
+    /** How many servers have begun to load it, and how many of those have gone on to use it. */
+    noticed_by: number
+    used_by: number
     /** Why a server could not use it. */
     refusal: string | null
     created_at: number

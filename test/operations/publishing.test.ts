@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict'
+import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { test } from 'node:test'
+import { postgresUrl } from '../support/database.ts'
 import { call, heldTurn } from '../support/provider.ts'
-import { visit } from '../support/visitor.ts'
+import { pageTool, visit } from '../support/visitor.ts'
 import { until } from '../support/wait.ts'
 import { deployment } from './support.ts'
 
@@ -127,4 +130,137 @@ test('a version can be published before any server runs, and long texts differ b
   save(draft({ agent: { instructions: 'Be kind.\nBe exact.\n' } }))
   const { stdout } = await run(['publish', '--dry-run'])
   assert.equal(stdout, '~ agents.helper.instructions\n    - Be brief.\n    + Be exact.\n')
+})
+
+test('a new key is shown with its value, and no credential is, whatever its place is called', async (t) => {
+  const { run, save, draft } = await deployment(t)
+  const { baseUrl } = draft().agents.helper.model
+  const withSecret = (secret, agent = {}) =>
+    draft({
+      agent: { tools: [], ...agent },
+      sources: {
+        classes: { type: 'mcp', access: 'anyone', url: `${baseUrl}/${secret}`, arguments: { name: secret } },
+        far: {
+          type: 'openapi',
+          access: 'anyone',
+          document: 'a',
+          parameters: { name: secret },
+          security: { name: secret },
+        },
+      },
+      webhooks: { rules: { url: baseUrl, secret: `whsec_${secret.repeat(4)}` } },
+    })
+  save(withSecret('firstSecret'))
+  const first = await run(['publish'])
+  save(withSecret('otherSecret', { rules: { erase: 'never' } }))
+  const { stdout } = await run(['publish', '--dry-run'])
+  assert.doesNotMatch(first.stdout + stdout, /Secret/)
+  assert.match(stdout, /^\+ agents\.helper\.rules\.erase: never$/m)
+})
+
+test('a version that the server refused is neither compared with nor brought back', async (t) => {
+  const { run, save, draft, publish, told } = await live(t)
+  save(draft({ model: { apiKey: `\${ONLY_IN_THIS_SHELL}` } }))
+  await run(['publish'], { ONLY_IN_THIS_SHELL: 'a-key' })
+  assert.match((await publish({ agent: { instructions: 'Third.' } })).stdout, /^\S+ \S+ First\. → Third\.\nPublished/)
+  await run(['rollback'])
+  assert.equal(await told(), 'First.')
+})
+
+test('each of two nodes takes a version up, or is heard to refuse it', { skip: !postgresUrl }, async (t) => {
+  const { start, run, save, draft, publish, told, json } = await live(t)
+  const env = { ON_ONE_NODE: 'a-key' }
+  const other = await visit(t, (await start({ env })).url)
+  await publish({ agent: { instructions: 'Second.' } })
+  assert.deepEqual([await told(other), await told()], ['Second.', 'Second.'])
+  await run(['rollback'])
+  assert.deepEqual([await told(other), await told()], ['First.', 'First.'])
+
+  save(draft({ model: { apiKey: `\${ON_ONE_NODE}` } }))
+  assert.match((await run(['publish'], env)).stderr, /ON_ONE_NODE is not set/)
+  await until(async () => (await json('versions')).at(-1).servers === 'refused by some')
+})
+
+for (const [change, settings] of [
+  ['classed anew by the agent', { agent: { classes: { rate: 'destructive' } } }],
+  ['classed anew by the portal', { portal: { pageTools: { rate: { class: 'destructive' } } } }],
+  ['no longer allowed', { portal: { undeclaredPageTools: false } }],
+]) {
+  test(`a run in progress cannot use a page tool that is ${change}`, async (t) => {
+    const { provider, tab, publish } = await live(t)
+    await tab.showPage({ tools: [pageTool('rate', 'read')] })
+    provider.play(call('change'), call('rate'))
+    await tab.say('Do both')
+    await publish(settings)
+    await tab.do('approve', { call: tab.calls[0].id })
+    await tab.until(() => tab.calls[1])
+    await tab.do('read', { entry: 1 })
+    assert.deepEqual(tab.outcomes, ['done', 'not-run: not-allowed'])
+  })
+}
+
+/** A local command that notes its process, and whose `about` answers once the file `hold` is gone. */
+const command = `
+import { appendFileSync, existsSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { serveStdio } from '${import.meta.resolve('@modelcontextprotocol/server/stdio')}'
+import { says, serverOf } from '${import.meta.resolve('../server/sources/mcp-support/tools.ts')}'
+appendFileSync('pids', process.pid + ' ')
+process.stdin.on('end', () => process.exit())
+async function run() {
+  appendFileSync('called', '')
+  while (existsSync('hold')) await sleep(20)
+  return says(process.argv[2])
+}
+serveStdio(() => serverOf({ about: { run } }))`
+
+async function withCommand(t) {
+  const scene = await live(t)
+  scene.save(command, 'command.mjs')
+  const tools = [{ source: 'local', only: 'all', startOn: true }]
+  const isRunning = (pid) => {
+    try {
+      return process.kill(Number(pid), 0)
+    } catch {
+      return false
+    }
+  }
+  return {
+    ...scene,
+    running: () => readFileSync(join(scene.folder, 'pids'), 'utf8').trim().split(' ').filter(isRunning).length,
+    settings: (word) => ({
+      agent: { tools },
+      api: { token: 't'.repeat(32), tools },
+      sources: { local: { type: 'mcp', access: 'anyone', command: process.execPath, args: ['command.mjs', word] } },
+    }),
+  }
+}
+
+test('a changed command is ready when it is published, and a card from before still runs', async (t) => {
+  const { publish, settings, provider, tab } = await withCommand(t)
+  await publish(settings('first'))
+  provider.play(call('about'))
+  await tab.say('Which?')
+  await publish(settings('second'))
+  await tab.do('approve', { call: tab.calls[0].id })
+  await tab.rests()
+  assert.deepEqual(tab.outcomes, ['done'])
+})
+
+test('a command that is no longer used ends, but not before its calls have', async (t) => {
+  const { publish, settings, server, save, folder, running } = await withCommand(t)
+  await publish(settings('first'))
+  save('', 'hold')
+  const answer = fetch(`${server.url}/api/client/v1/mcp/local/execute`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${'t'.repeat(32)}`, 'pagehand-approved-by': 'kim' },
+    body: '{"tool":"about"}',
+  })
+  await until(() => existsSync(join(folder, 'called')))
+  await publish(settings('second'))
+  await publish(settings('third'))
+  await until(() => running() === 2)
+  rmSync(join(folder, 'hold'))
+  assert.deepEqual(await (await answer).json(), { status: 'done', result: 'first' })
+  await until(() => running() === 1)
 })

@@ -1,67 +1,78 @@
-import { createHmac } from 'node:crypto'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import type { Logger } from 'pino'
-import { own } from '../../protocol/settings.ts'
 import type { Webhook } from '../config/webhooks.ts'
 import type { Versions } from '../projects/versions.ts'
-import type { Database, Tables } from '../store/tables.ts'
+import type { Database } from '../store/tables.ts'
 import { payloadOf } from './payload.ts'
+import { post } from './post.ts'
+import { type Delivery, dropStrays, isAnyDue, noteAttempt, type Receiver, takeDue } from './queue.ts'
 
-/** After each failed attempt; about a day in all. */
-const waitsInSeconds = [5, 60, 300, 1_800, 7_200, 18_000, 57_600]
-const timeoutMs = 15_000
-const mostAtOnce = 50
+/** For each receiver, so that one which hangs holds up no other. */
+const mostAtOnce = 20
+const pollMs = 500
+/** How long a server that stops waits for answers. A webhook that is cut off has to be sent again. */
+const lastAnswersMs = 3_000
 
 /** Sends the stored webhooks that are due. Each arrives at least once, always with the same id. */
 export function startCourier(db: Database, versions: Versions, log: Logger) {
-  const closing = new AbortController()
-  const sending = new Set<Promise<void>>()
+  const [closing, cutOff] = [new AbortController(), new AbortController()]
+  const draining = new Map<string, Promise<unknown>>()
   const report = (error: unknown) => log.error({ err: error }, 'The database failed a webhook')
+  const pause = () => sleep(pollMs, undefined, closing).catch(() => {})
 
-  /** Taking one puts it off, so that if this node dies another sends it. */
-  function takeDue() {
-    const now = Date.now()
-    const due = db
-      .selectFrom('deliveries')
-      .select('id')
-      .where('due_at', '<=', now)
-      .orderBy('due_at')
-      .limit(mostAtOnce - sending.size)
-    return db
-      .updateTable('deliveries')
-      .set({ due_at: now + 2 * timeoutMs })
-      .where('id', 'in', due)
-      .where('due_at', '<=', now)
-      .returningAll()
-      .execute()
+  /** Only those that this node knows: another node may be a version ahead, and the rest are for it to send. */
+  const receivers = (): Receiver[] =>
+    [...versions.current.projects.values()].flatMap(({ key, config }) =>
+      Object.keys(config.webhooks).map((webhook) => ({ project: key, webhook })),
+    )
+  const settingsOf = ({ project, webhook }: Receiver) =>
+    versions.current.projects.get(project)?.config.webhooks[webhook]
+
+  async function deliver(delivery: Delivery, settings: Webhook) {
+    const { id, project, webhook, occurrence } = delivery
+    const body = await payloadOf(db, JSON.parse(occurrence))
+    const cause = body && (await post(settings, id, body, cutOff.signal))
+    const isDueAgain = await noteAttempt(db, delivery, Boolean(cause))
+    if (cause)
+      log.warn({ project, webhook, id, cause }, isDueAgain ? 'A webhook will be tried again' : 'A webhook is given up')
   }
 
-  async function deliver({ id, project, webhook: key, occurrence, attempts }: Tables['deliveries']) {
-    const webhook = own(versions.current.projects.get(project)?.config.webhooks ?? {}, key)
-    const body = webhook && (await payloadOf(db, JSON.parse(occurrence)))
-    const failure = body && (await post(webhook, id, body, closing.signal))
-    const wait = failure ? waitsInSeconds[attempts] : undefined
-    if (failure)
-      log.warn(
-        { project, webhook: key, id, cause: failure },
-        wait ? 'A webhook will be tried again' : 'A webhook is given up',
-      )
-    await db
-      .updateTable('deliveries')
-      .set({ attempts: attempts + 1, due_at: wait ? Date.now() + wait * 1000 : null })
-      .where('id', '=', id)
-      .execute()
+  /** Sends as fast as the receiver answers, until nothing is due for it. */
+  async function drain(receiver: Receiver) {
+    const sending = new Set<Promise<void>>()
+    let wake = () => {}
+    for (let settings = settingsOf(receiver); settings && !closing.signal.aborted; settings = settingsOf(receiver)) {
+      const hasRoom = new Promise<void>((resolve) => {
+        wake = resolve
+      })
+      for (const delivery of (await takeDue(db, receiver, mostAtOnce - sending.size).catch(report)) ?? []) {
+        const sent: Promise<void> = deliver(delivery, settings)
+          .catch(report)
+          .finally(() => sending.delete(sent) && wake())
+        sending.add(sent)
+      }
+      if (sending.size === 0) break
+      const poll = setTimeout(wake, pollMs)
+      await hasRoom
+      clearTimeout(poll)
+      // Work on SQLite never yields by itself, and requests must get their turn.
+      await nextTurn()
+    }
+    await Promise.all(sending)
   }
 
   async function goRound() {
-    while (!closing.signal.aborted) {
-      for (const delivery of (await takeDue().catch(report)) ?? []) {
-        const sent: Promise<void> = deliver(delivery)
-          .catch(report)
-          .finally(() => sending.delete(sent))
-        sending.add(sent)
+    for (let round = 0; !closing.signal.aborted; round++, await pause()) {
+      if (round % 7_200 === 0) await dropStrays(db, receivers()).catch(report)
+      if (!(await isAnyDue(db).catch(report))) continue
+      for (const receiver of receivers()) {
+        const name = `${receiver.project} ${receiver.webhook}`
+        if (!draining.has(name))
+          draining.set(
+            name,
+            drain(receiver).finally(() => draining.delete(name)),
+          )
       }
-      await sleep(500, undefined, closing).catch(() => {})
     }
   }
 
@@ -69,34 +80,10 @@ export function startCourier(db: Database, versions: Versions, log: Logger) {
   return {
     async stop() {
       closing.abort()
+      const patience = setTimeout(() => cutOff.abort(), lastAnswersMs)
       await going
-      await Promise.all(sending)
+      await Promise.all(draining.values())
+      clearTimeout(patience)
     },
-  }
-}
-
-/** Signs by the Standard Webhooks scheme. Resolves with why it failed, if it did, and never with the address. */
-async function post({ url, secret }: Webhook, id: string, body: string, closing: AbortSignal) {
-  const timestamp = `${Math.floor(Date.now() / 1000)}`
-  const signature = createHmac('sha256', Buffer.from(secret.replace(/^whsec_/, ''), 'base64'))
-    .update(`${id}.${timestamp}.${body}`)
-    .digest('base64')
-  try {
-    const response = await fetch(url, {
-      method: 'POST',
-      headers: {
-        'content-type': 'application/json',
-        'webhook-id': id,
-        'webhook-timestamp': timestamp,
-        'webhook-signature': `v1,${signature}`,
-      },
-      body,
-      redirect: 'manual',
-      signal: AbortSignal.any([closing, AbortSignal.timeout(timeoutMs)]),
-    })
-    await response.body?.cancel()
-    return response.ok ? undefined : `HTTP ${response.status}`
-  } catch (error) {
-    return ((error as Error).cause as NodeJS.ErrnoException | undefined)?.code ?? 'No answer'
   }
 }

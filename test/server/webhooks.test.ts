@@ -16,7 +16,10 @@ async function hooked(t, webhook, settings = {}) {
     site.got.push({ id: headers['webhook-id'], ...new Webhook(secret).verify(body, headers) })
     response.writeHead(site.statuses.shift() ?? 204, { location: '/elsewhere' }).end()
   })
-  const server = await startPagehand(t, { ...settings, webhooks: { site: { url, secret, ...webhook } } })
+  const server = await startPagehand(t, {
+    ...settings,
+    webhooks: { ...settings.webhooks, site: { url, secret, ...webhook } },
+  })
   const arrived = async (count) => (await until(() => site.got.length >= count && site.got)).map(({ data }) => data)
   return { ...server, site, arrived }
 }
@@ -74,4 +77,36 @@ test('one that is not accepted comes again with the same id, after a restart too
   await restart()
   await arrived(2)
   assert.deepEqual(site.got[1], site.got[0])
+})
+
+test('a receiver that hangs holds up no other', async (t) => {
+  const url = await listen(t, () => {})
+  const stuck = Object.fromEntries(
+    [1, 2, 3].map((number) => [`stuck${number}`, { url, secret, events: ['chat.started'] }]),
+  )
+  const { visit, site } = await hooked(t, { events: ['chat.started'] }, { webhooks: stuck })
+  for (let chat = 0; chat < 25; chat++) await (await visit()).do('send', { text: 'Hello' })
+  await until(() => site.got.length === 25, undefined, 5_000)
+  assert.equal(new Set(site.got.map(({ id }) => id)).size, 25)
+})
+
+test('one that is being answered as the server stops is not sent again', async (t) => {
+  const ids = []
+  const url = await listen(t, ({ headers }, response) => {
+    ids.push(headers['webhook-id'])
+    setTimeout(() => response.end(), 300)
+  })
+  const { visit, restart, logs } = await startPagehand(t, { webhooks: { slow: { url, secret } } })
+  await (await visit()).do('send', { text: 'Hello' })
+  await until(() => ids.length > 0)
+  await restart()
+  assert.deepEqual(
+    logs.filter(({ webhook }) => webhook),
+    [],
+  )
+})
+
+test('an address with a password, which could never be sent to, is refused', async (t) => {
+  const webhooks = { site: { url: 'http://kim:password@127.0.0.1/hooks', secret } }
+  await assert.rejects(startPagehand(t, { webhooks }), /webhooks\.site\.url: Remove the name and password/)
 })

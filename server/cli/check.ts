@@ -1,4 +1,4 @@
-import { groupsOf } from '../client-api/execute.ts'
+import { groupsOf } from '../client-api/offer.ts'
 import { bytesPerToken } from '../models/model.ts'
 import { hasApi, type Portal, portalFor } from '../projects/portal.ts'
 import type { Tool } from '../tools/tool.ts'
@@ -26,7 +26,12 @@ export const check = ({ config }: Options, json?: boolean) =>
         facts: { project: project.key, portal: '@api' },
         lines: [],
         tools: rowsOf(groupsOf({ project })).map((row) => ({ ...row, starts: 'on' })),
-        notes: notesOf(project.api),
+        notes: [
+          ...notesOf(project.api),
+          ...straysOf(project.api, groupsOf({ project })).map(
+            (name) => `no tool is named "${name}", so its rule or class holds for none.`,
+          ),
+        ],
       })),
     ]
     const unreachable = [...sources].flatMap(([place, source]) =>
@@ -93,13 +98,18 @@ const notesOf = ({ sources }: Equipment) =>
 
 function doubtsAbout({ key, config, agent }: Portal, toolbox: Toolbox) {
   const tools = toolbox.groups.flatMap((group) => group.tools)
-  const known = new Set([...tools.map(({ ownName }) => ownName), ...Object.keys(config.pageTools)])
-  const strays = Object.keys({ ...agent.config.rules, ...agent.config.classes }).filter(
-    (name) => !toolbox.get(name) && !known.has(name),
+  const strays = straysOf(agent, toolbox.groups).filter(
+    (name) => !toolbox.get(name) && !Object.hasOwn(config.pageTools, name),
   )
   const isLockedOut = !config.identity && tools.some(({ unavailable }) => unavailable === 'needs-sign-in')
   return [
     ...strays.map((name) => `no server tool is named "${name}", so its rule or class holds only for a page tool.`),
     ...(isLockedOut ? [`nobody can use the identified tools until portals.${key}.identity is set.`] : []),
   ]
+}
+
+/** The names under `rules` and `classes` that none of these tools has. */
+function straysOf({ config }: Equipment, groups: Group[]) {
+  const known = new Set(groups.flatMap(({ tools }) => tools).flatMap(({ name, ownName }) => [name, ownName]))
+  return Object.keys({ ...config.rules, ...config.classes }).filter((name) => !known.has(name))
 }

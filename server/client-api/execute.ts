@@ -2,42 +2,17 @@ import { randomUUID } from 'node:crypto'
 import type { Logger } from 'pino'
 import type { JsonObject } from '../../protocol/chat.ts'
 import { limits } from '../../protocol/limits.ts'
-import { decide } from '../../protocol/policy.ts'
-import type { Settings } from '../../protocol/settings.ts'
 import { type Ending, reasonOf } from '../chats/calls.ts'
 import { clip } from '../chats/clip.ts'
 import { writeAudit } from '../metering/audit.ts'
 import { spendCall } from '../metering/tool-calls.ts'
 import { outgoing } from '../privacy/outgoing.ts'
-import type { ApiProject } from '../projects/portal.ts'
 import type { Store } from '../store/store.ts'
 import { attempt, brokenOff } from '../tools/attempt.ts'
 import { misfitOf } from '../tools/checker.ts'
 import type { Tool } from '../tools/tool.ts'
-import { Toolbox } from '../tools/toolbox.ts'
 import { limitReached } from '../webhooks/events.ts'
-
-/** Whoever holds a project's API token, and what they vouch for. */
-export interface Client {
-  project: ApiProject
-  /** The signed-in visitor that they act for. */
-  claims?: JsonObject & { id: string }
-  /** Who has approved the calls that would ask. */
-  approvedBy?: string
-}
-
-const settingsOf = ({ project }: Client): Settings => ({
-  mode: project.api.config.mode,
-  execution: 'server',
-  ticks: {},
-  allowed: [],
-})
-
-/** There are no ticks here: every bound tool is on. */
-export const decisionOn = (tool: Tool, client: Client) => decide({ ...tool, startsOn: true }, settingsOf(client))
-
-export const groupsOf = (client: Client) =>
-  new Toolbox(client.project.api, undefined, settingsOf(client), undefined, { signedIn: Boolean(client.claims) }).groups
+import { type Client, decisionOn } from './offer.ts'
 
 const unapproved = {
   state: 'not-run',
@@ -82,14 +57,20 @@ export async function execute(
     }
 
     await writeAudit(db, chat, { ...entry, state: 'running', cause: null })
-    await flush()
+    if (tool.class !== 'read') await flush()
     // Nothing stops it when the client goes away, so that its true result is in the audit.
     const context = { chat, claims, signal: new AbortController().signal, isRead: tool.class === 'read' }
     return attempt(() => runs.run(sent, context)).catch((error) => brokenOff(tool, error, log))
   }
 
   const ending = await run()
-  await writeAudit(db, chat, { ...entry, state: ending.state, cause: ('cause' in ending && ending.cause) || null })
+  const noted = { ...entry, state: ending.state, cause: ('cause' in ending && ending.cause) || null }
+  // An error in place of the outcome would have the client repeat a change.
+  await writeAudit(db, chat, noted).catch((err) => log.error({ err, tool: tool.name }, "The audit lacks a call's end"))
+  return outcomeOf(ending)
+}
+
+export function outcomeOf(ending: Ending | typeof unapproved): Outcome {
   if (ending.state === 'done') return { status: 'done', result: clip(ending.result, limits.result) }
   const reason = ending.cause === 'needs-approval' ? ending.detail : reasonOf(ending)
   return { status: ending.state, cause: ending.cause, reason }

@@ -13,7 +13,7 @@ import type { Outcome } from './execute.ts'
 
 /** Answers one MCP request for one source. It keeps no session, so any node can answer the next. */
 export function answerMcp(
-  request: Request,
+  { request, body }: { request: Request; body: unknown },
   group: Group,
   offered: Tool[],
   run: (tool: Tool, input: unknown) => Promise<Outcome>,
@@ -21,7 +21,12 @@ export function answerMcp(
   return createMcpHandler(() => {
     const about = { name: group.key, title: group.title, version: manifest.version }
     const server = new Server(about, { capabilities: { tools: {} }, instructions: group.description })
-    server.setRequestHandler('tools/list', () => ({ tools: offered.map(listed) }))
+    server.setRequestHandler('tools/list', () => {
+      // A client would keep an empty list for as long as it runs.
+      if (group.unavailable === 'unreachable')
+        throw new ProtocolError(ProtocolErrorCode.InternalError, `"${group.key}" cannot be reached.`)
+      return { tools: offered.map(listed) }
+    })
     server.setRequestHandler('tools/call', async ({ params }) => {
       const tool = group.tools.find(({ ownName }) => ownName === params.name)
       if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool "${params.name}".`)
@@ -30,7 +35,7 @@ export function answerMcp(
       return { content: [{ type: 'text', text }], isError: outcome.status !== 'done' }
     })
     return server
-  }).fetch(request)
+  }).fetch(request, { parsedBody: body })
 }
 
 const listed = ({ ownName, title, description, schema, class: toolClass }: Tool): McpTool => ({

@@ -3,7 +3,9 @@ import { finished } from 'node:stream/promises'
 import { type Context, Hono } from 'hono'
 import { z } from 'zod'
 import { own } from '../../protocol/settings.ts'
-import { type Client, decisionOn, execute, groupsOf, type Outcome } from '../client-api/execute.ts'
+import { execute, type Outcome, outcomeOf } from '../client-api/execute.ts'
+import { type Client, decisionOn, groupsOf } from '../client-api/offer.ts'
+import { vouching } from '../client-api/vouching.ts'
 import { Refusal } from '../commands/refusal.ts'
 import { hasApi } from '../projects/portal.ts'
 import type { Tool } from '../tools/tool.ts'
@@ -16,26 +18,12 @@ const args = z.record(z.string(), z.unknown()).default({})
 const actionCall = z.strictObject({ arguments: args })
 const mcpCall = z.strictObject({ tool: z.string(), arguments: args })
 
-const name = z.string().min(1).max(256)
-/** An id, or a JSON object of claims. */
-const visitor = z
-  .string()
-  .transform((text, context) => {
-    try {
-      return text.startsWith('{') ? JSON.parse(text) : { id: text }
-    } catch {
-      context.addIssue('Send an id, or a JSON object of claims.')
-    }
-  })
-  .pipe(z.object({ id: name }).catchall(z.json()))
-const vouching = z.object({ 'pagehand-visitor': visitor.optional(), 'pagehand-approved-by': name.optional() })
-
 const refusalStatus = { 'bad-arguments': 422, 'personal-data': 422, 'hourly-limit': 429, unreachable: 502 } as const
 
 /** A project's tools without an agent, behind its API token. A "tool" in these addresses is a source, and an "action" one of its tools. */
 export function clientRoutes({ versions, chats, clientCalls, log }: Services) {
   function clientOf(context: Context): Client {
-    const given = /^Bearer (.+)$/.exec(context.req.header('Authorization') ?? '')?.[1] ?? ''
+    const given = /^Bearer +(.+)$/i.exec(context.req.header('Authorization') ?? '')?.[1] ?? ''
     const matches = (token: string) => timingSafeEqual(hash('sha256', token, 'buffer'), hash('sha256', given, 'buffer'))
     const project = [...versions.current.projects.values()].filter(hasApi).find(({ api }) => matches(api.config.token))
     if (!project)
@@ -61,12 +49,10 @@ export function clientRoutes({ versions, chats, clientCalls, log }: Services) {
 
   async function answer(context: Context, { client, group }: ReturnType<typeof groupOf>, name: string, input: unknown) {
     const tool = group.tools.find(({ ownName }) => ownName === name)
-    if (!tool)
-      throw new Refusal(
-        'not-found',
-        `"${group.key}" has no such tool${group.unavailable === 'unreachable' ? ', and cannot be reached' : ''}.`,
-      )
-    const outcome = await run(context, tool, input, client)
+    // A source that has never been reached has no tools yet.
+    const cause = group.tools.length === 0 ? group.unavailable : undefined
+    if (!tool && !cause) throw new Refusal('not-found', `"${group.key}" has no such tool.`)
+    const outcome = tool ? await run(context, tool, input, client) : outcomeOf({ state: 'not-run', cause })
     return context.json(outcome, statusOf(outcome))
   }
 
@@ -106,7 +92,8 @@ export function clientRoutes({ versions, chats, clientCalls, log }: Services) {
       const canRun = (tool: Tool) =>
         ({ run: true, ask: Boolean(client.approvedBy), refuse: false })[decisionOn(tool, client).verdict]
       const { answerMcp } = await import('../client-api/mcp.ts')
-      return answerMcp(context.req.raw, group, group.tools.filter(canRun), (tool, input) =>
+      const body = context.req.method === 'POST' ? await bodyOf(context, z.unknown()) : undefined
+      return answerMcp({ request: context.req.raw, body }, group, group.tools.filter(canRun), (tool, input) =>
         run(context, tool, input, client),
       )
     })

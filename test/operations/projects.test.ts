@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
+import { startCli } from '../support/cli.ts'
 import { listen } from '../support/loopback.ts'
 import { call } from '../support/provider.ts'
 import { visit } from '../support/visitor.ts'
+import { until } from '../support/wait.ts'
 import { deployment } from './support.ts'
 
 /** Projects north and south, each with its own source "shop". A shared "shop" and "weather" stand behind them. */
@@ -94,9 +96,11 @@ test("check and publish look a source up alike, and name a fault in its project'
   const south = project('south')
   south.sources.help = { type: 'knowledge', paths: ['./help.md'] }
   south.api.tools = [{ source: 'help' }]
+  south.api.rules = { serch: 'never' }
   save('Found from the folder of its own file.', 'south/help.md')
   save(south, 'south/project.yaml')
   const { portals } = await json('check')
+  assert.match(portals.at(-1).notes.join(), /no tool is named "serch"/)
   assert.deepEqual(
     portals.map(({ project, portal, tools }) => `${project} ${portal}: ${tools.map(({ tool }) => tool)}`),
     [
@@ -129,4 +133,20 @@ test("check and publish look a source up alike, and name a fault in its project'
   }
   save({ projects: { north: './gone.yaml' } })
   assert.match((await run(['check'])).stderr, /^pagehand\.yaml:2:3 projects\.north: There is no file gone\.yaml/)
+})
+
+test("dev follows a project's file from when it is named, though it is missing or broken then", async (t) => {
+  const { folder, database, save, draft } = await deployment(t)
+  const dev = await startCli(t, folder, ['dev', '--port', '0'], { env: database })
+  const says = (words) =>
+    until(
+      () => words.test(dev.output),
+      () => dev.output,
+    )
+  save({ projects: { north: './north.yaml' } })
+  await says(/There is no file north\.yaml/)
+  save('agents: [', 'north.yaml')
+  await says(/north\.yaml:1:\d+ /)
+  save(draft(), 'north.yaml')
+  await says(/in use, as version 2/)
 })

@@ -5,6 +5,7 @@ import { test } from 'node:test'
 import { fileURLToPath } from 'node:url'
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import { runCli } from '../support/cli.ts'
+import { freePort } from '../support/loopback.ts'
 import { call } from '../support/provider.ts'
 import { scratchFolder, startPagehand, startShopApi } from '../support/server.ts'
 import { until } from '../support/wait.ts'
@@ -202,4 +203,58 @@ test('a rule holds for each member of a composite that has a tool of that name',
   }
   const { connect } = await withApi(t, { tools: [{ source: 'all' }], rules: { change: 'never' } }, { sources })
   assert.deepEqual(await namesOf(await connect('all')), ['look', 'twin_look'])
+})
+
+test('bad input is refused in words, on the MCP address too', async (t) => {
+  const { url, execute, api, logs } = await withApi(t)
+  const deep = (levels) => `${'['.repeat(levels)}${']'.repeat(levels)}`
+  const visitors = ['{"id":"a\\u0000"}', `{"id":"a","b":${deep(5_000)}}`, 'Zoë', '']
+  const answers = await Promise.all(visitors.map((visitor) => execute('look', {}, { 'pagehand-visitor': visitor })))
+  assert.deepEqual(
+    answers.map(({ http, error }) => `${http} ${/^pagehand-visitor/.test(error?.message)}`),
+    visitors.map(() => '400 true'),
+  )
+
+  const headers = {
+    authorization: `bearer ${token}`,
+    accept: 'application/json, text/event-stream',
+    'content-type': 'application/json',
+  }
+  const inMcp = (input) =>
+    `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"look","arguments":${input}}}`
+  for (const [path, around] of [
+    ['/tools/shop/actions/look/execute', (input) => `{"arguments":${input}}`],
+    ['/mcp/shop', inMcp],
+  ]) {
+    const statuses = []
+    for (const input of [`{"hour":${deep(100_000)}}`, `{"hour":"${'x'.repeat(2_100_000)}"}`, '{"hour":\0}']) {
+      const sent = { method: 'POST', headers: { ...headers, connection: 'close' }, body: around(input) }
+      statuses.push((await fetch(`${url}/api/client/v1${path}`, sent)).status)
+    }
+    assert.deepEqual(statuses, [413, 413, 400], path)
+  }
+  assert.deepEqual([api.ran(), logs.filter(({ err }) => err)], [[], []])
+  assert.equal((await execute('look', {}, { 'pagehand-visitor': '{"id":42}' })).http, 200)
+})
+
+test('a source that has never been reached is said to be down, not to lack the tool', async (t) => {
+  const down = { type: 'mcp', access: 'anyone', url: `http://127.0.0.1:${await freePort()}/mcp` }
+  const { ask, connect } = await withApi(t, { tools: [{ source: 'down', only: 'all' }] }, { sources: { down } })
+  const { http, cause } = await ask('/mcp/down/execute', { tool: 'look' })
+  assert.deepEqual([http, cause], [502, 'unreachable'])
+  await assert.rejects(namesOf(await connect('down')), /cannot be reached/)
+})
+
+test('a stricter class holds by whichever source a tool is reached, and a composite can switch one off', async (t) => {
+  const all = {
+    type: 'composite',
+    access: 'anyone',
+    sources: [{ source: 'shop' }],
+    tools: { look: { enabled: false } },
+  }
+  const settings = { tools: [{ source: 'all' }, { source: 'shop' }], classes: { change: 'destructive' } }
+  const { ask, execute } = await withApi(t, settings, { sources: { all } })
+  assert.equal((await execute('change')).cause, 'needs-approval')
+  assert.equal((await ask('/mcp/all/execute', { tool: 'change' })).cause, 'needs-approval')
+  assert.equal((await ask('/mcp/all/execute', { tool: 'look' })).http, 404)
 })

@@ -258,3 +258,19 @@ test('a stricter class holds by whichever source a tool is reached, and a compos
   assert.equal((await ask('/mcp/all/execute', { tool: 'change' })).cause, 'needs-approval')
   assert.equal((await ask('/mcp/all/execute', { tool: 'look' })).http, 404)
 })
+
+test('a request needs no stated length, and is still held to the limit', async (t) => {
+  const { url } = await withApi(t)
+  const headers = { authorization: `Bearer ${token}`, connection: 'close' }
+  const send = async (path, sent) => (await fetch(`${url}/api/client/v1${path}`, { headers, ...sent })).status
+  const inChunks = (text) =>
+    send('/mcp/shop/execute', { method: 'POST', body: new Blob([text]).stream(), duplex: 'half' })
+  assert.deepEqual(
+    [
+      await inChunks('{"tool":"look"}'),
+      await inChunks(' '.repeat(2_000_001)),
+      await send('/mcp/shop', { method: 'DELETE' }),
+    ],
+    [200, 413, 405],
+  )
+})

@@ -20,7 +20,9 @@ export async function readDraft(path: string): Promise<ConfigFile & { files: str
     files.push(place)
     if (!existsSync(place)) throw refuse(`There is no file ${place}. A path is relative to this file.`)
     const part = await readConfigFile(place)
-    if (!isObject(part.document)) throw refuse(`${file} must hold keys, such as "agents".`)
+    // An empty one is more likely a failed save than a wish to take the project's portals away.
+    if (!isObject(part.document) || Object.keys(part.document).length === 0)
+      throw refuse(`${file} must hold keys, such as "agents".`)
     projects[key] = { ...part.document, file }
     parts.set(key, part)
   }

@@ -131,6 +131,8 @@ test("check and publish look a source up alike, and name a fault in its project'
     save({ ...north, ...change }, 'north.yaml')
     for (const { stderr } of await Promise.all([run(['check']), run(['publish'])])) assert.match(stderr, message)
   }
+  save('', 'north.yaml')
+  assert.match((await run(['publish'])).stderr, /projects\.north: \.\/north\.yaml must hold keys/)
   save({ projects: { north: './gone.yaml' } })
   assert.match((await run(['check'])).stderr, /^pagehand\.yaml:2:3 projects\.north: There is no file gone\.yaml/)
 })

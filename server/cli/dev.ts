@@ -26,6 +26,10 @@ export async function dev(options: Options) {
   })
   server.versions.alsoAllow([server.url, server.url.replace('//127.0.0.1', '//localhost')])
   console.log(`Try the chat at ${server.url}`)
+  for (const portal of server.versions.current.portals.values()) {
+    console.log(`On ${portal.config.origins.join(' or ')} (portals.${portal.key}.origins), embed it with:`)
+    console.log(`  ${scriptTag(portal, server.url)}`)
+  }
 
   // By polling, which also follows editors that save by replacing the file.
   for (;;) {

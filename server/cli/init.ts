@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises'
+import { dirname, relative, sep } from 'node:path'
 import { stringify } from 'yaml'
-import { OwnerError } from '../config/file.ts'
+import { environmentFor, OwnerError } from '../config/file.ts'
 import type { ModelConfig } from '../config/schema.ts'
 import type { Options } from './main.ts'
 
@@ -17,16 +18,19 @@ const hosted = {
 }
 
 export async function init({ config }: Options, choices: Choices) {
-  const { model, needs } = modelFor(choices, process.env)
-  await writeFile(config, template(model), { flag: 'wx' }).catch((error: NodeJS.ErrnoException) => {
+  const env = await environmentFor(config, process.env)
+  const { model, needs } = modelFor(choices, env)
+  const root = relative(dirname(config), '.').replaceAll(sep, '/') || '.'
+  await writeFile(config, template(model, root), { flag: 'wx' }).catch((error: NodeJS.ErrnoException) => {
     const why =
       error.code === 'EEXIST' ? 'It exists already; edit it, or name another file with --config.' : error.message
     throw new OwnerError(`${config} was not written. ${why}`)
   })
-  const unset = needs.filter((name) => !process.env[name])
+  const unset = needs.filter((name) => !env[name])
   console.log(`Wrote ${config}, with the provider ${model.provider}.`)
   if (unset.length > 0) console.log(`Set ${unset.join(' and ')} in the environment, or in a .env file beside it.`)
-  console.log('Then try the chat with: npx pagehand dev')
+  console.log('Keep .env and the .pagehand folder out of git: they hold keys and chats.')
+  console.log(`Then try the chat with: npx pagehand dev${config === 'pagehand.yaml' ? '' : ` --config ${config}`}`)
 }
 
 function modelFor({ provider: chosen, model, baseUrl }: Choices, env: NodeJS.ProcessEnv) {
@@ -47,7 +51,9 @@ function modelFor({ provider: chosen, model, baseUrl }: Choices, env: NodeJS.Pro
   }
 }
 
-const template = (model: object) => `# yaml-language-server: $schema=./node_modules/pagehand/dist/pagehand.schema.json
+const schemaFile = 'node_modules/pagehand/dist/pagehand.schema.json'
+
+const template = (model: object, root: string) => `# yaml-language-server: $schema=${root}/${schemaFile}
 # \${NAME} reads the environment, or a .env file beside this one.
 agents:
   assistant:

@@ -35,6 +35,6 @@ export function outcomeOf(tool: string, answer: string): Outcome {
 
 export const notOffered = (tool: string): Outcome => ({
   setback: new Setback(
-    `I need \`${tool}\` for that, and it is not available to me now. The Tools panel shows what is on, and why not.`,
+    `I need \`${tool}\` for that, and it is not available to me now. The wrench beside the message box opens Tools, which says why.`,
   ),
 })

@@ -23,7 +23,7 @@ export function Choice<Name extends keyof Choices>({ name, options, value, onCha
       <legend>{t(`${name}.title`)}</legend>
       <div class="segments">
         {options.map((option) => (
-          <label key={option}>
+          <label key={option} title={t(`${keyOf(option)}.hint`)}>
             <input type="radio" name={name} checked={option === value} onChange={() => onChange(option)} />
             {t(keyOf(option))}
           </label>

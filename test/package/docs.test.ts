@@ -36,7 +36,7 @@ async function check(chosen, faultsOf) {
 
 test('no sample escapes its check by another name for its language', () => {
   const known = [...scripts, 'yaml', 'json', 'sh', 'html', 'nginx', 'inline', '']
-  return check(samples, ({ lang }) => (known.includes(lang) ? [] : [`Use one of ${known.join(' ')}, not ${lang}.`]))
+  return check(samples, ({ lang }) => (known.includes(lang) ? [] : [`No check knows the language ${lang}.`]))
 })
 
 test('JSON samples parse', () =>
@@ -47,8 +47,13 @@ test('JSON samples parse', () =>
 
 test('YAML samples pass the configuration schema', () =>
   check(samplesIn('yaml'), ({ text }) => {
-    const tries = placesFor(parseYaml(text) ?? {}).map((config) => configFaults(completed(config)))
-    return tries.find((faults) => faults.length === 0) ?? tries[0]
+    const tries = placesFor(parseYaml(text) ?? {}).map((config, index) => {
+      const faults = configFaults(completed(config))
+      return { faults, depth: Math.min(...faults.map(({ path }) => path.length)) - (index === 0 ? 0 : 2) }
+    })
+    // A sample belongs where it has no fault, or else where its faults lie deepest.
+    const { faults } = tries.reduce((best, next) => (next.depth > best.depth ? next : best))
+    return faults.map(({ path, message }) => `${path.join('.')}: ${message}`)
   }))
 
 test('JavaScript and TypeScript samples parse', () =>
@@ -128,7 +133,7 @@ function configFaults(config) {
     return []
   } catch (error) {
     if (!(error instanceof ConfigFaults)) throw error
-    return error.faults.map(({ path, message }) => `${path.join('.')}: ${message}`)
+    return error.faults
   }
 }
 
@@ -172,9 +177,10 @@ async function helpFor(command) {
 
 /** Follows the words down the CLI's own help. */
 async function commandFaults(words, command = []) {
-  const [options, commands] = (await helpFor(command)).split('\nCommands:\n')
   const next = words[command.length]
-  if (commands && next && !next.startsWith('-')) {
+  if (!next) return []
+  const [options, commands] = (await helpFor(command)).split('\nCommands:\n')
+  if (commands && !next.startsWith('-')) {
     const exists = commands.match(/(?<=^ {2})[\w-]+/gm).includes(next)
     return exists ? commandFaults(words, [...command, next]) : [`pagehand ${[...command, next].join(' ')} is unknown.`]
   }

@@ -8,7 +8,7 @@ import { attempt } from '../tools/attempt.ts'
 import { isObject } from '../tools/schemas.ts'
 import { checkArguments } from '../tools/validation.ts'
 import { inspect, startingToolbox } from './inspect.ts'
-import type { Options } from './main.ts'
+import type { Options } from './options.ts'
 import { plain } from './output.ts'
 
 interface Choices {

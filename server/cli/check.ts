@@ -1,10 +1,11 @@
 import { groupsOf } from '../client-api/offer.ts'
+import { clientPortal } from '../metering/audit.ts'
 import { bytesPerToken } from '../models/model.ts'
 import { hasApi, type Portal, portalFor } from '../projects/portal.ts'
 import type { Tool } from '../tools/tool.ts'
 import { type Equipment, type Group, sizeOf, type Toolbox } from '../tools/toolbox.ts'
 import { inspect, startingToolbox } from './inspect.ts'
-import type { Options } from './main.ts'
+import type { Options } from './options.ts'
 import { asJson, plain, table } from './output.ts'
 import { scriptTag } from './script-tag.ts'
 
@@ -23,7 +24,7 @@ export const check = ({ config }: Options, json?: boolean) =>
       ...[...portals.values()].flatMap(withEachAgent).map(onPortal),
       ...[...projects.values()].filter(hasApi).map((project) => ({
         heading: `API of the project ${project.key}: mode ${project.api.config.mode}`,
-        facts: { project: project.key, portal: '@api' },
+        facts: { project: project.key, portal: clientPortal },
         lines: [],
         tools: rowsOf(groupsOf({ project })).map((row) => ({ ...row, starts: 'on' })),
         notes: [

@@ -6,7 +6,7 @@ import { environmentFor, OwnerError } from '../config/file.ts'
 import { copyStore } from '../store/copy.ts'
 import { isPostgres, joinStore } from '../store/store.ts'
 import { blameStore, dataFolder, withStore } from './data.ts'
-import type { Options } from './main.ts'
+import type { Options } from './options.ts'
 import { table } from './output.ts'
 
 export const backup = (options: Options, file: string) =>

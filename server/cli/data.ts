@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { environmentFor, OwnerError } from '../config/file.ts'
 import { databaseFile, openStore, type Store } from '../store/store.ts'
-import type { Options } from './main.ts'
+import type { Options } from './options.ts'
 
 export const dataFolder = ({ data, config }: Options) => data ?? join(dirname(config), '.pagehand')
 

@@ -6,7 +6,7 @@ import { readDraft } from '../config/draft.ts'
 import { OwnerError } from '../config/file.ts'
 import type { Portal } from '../projects/portal.ts'
 import { withConfiguration } from './configuration.ts'
-import type { Options } from './main.ts'
+import type { Options } from './options.ts'
 import { scriptTag } from './script-tag.ts'
 import { runUntilSignalled } from './serve.ts'
 

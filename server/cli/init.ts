@@ -3,7 +3,7 @@ import { dirname, relative, sep } from 'node:path'
 import { stringify } from 'yaml'
 import { environmentFor, OwnerError } from '../config/file.ts'
 import type { ModelConfig } from '../config/schema.ts'
-import type { Options } from './main.ts'
+import type { Options } from './options.ts'
 
 interface Choices {
   provider?: ModelConfig['provider']
@@ -29,7 +29,7 @@ export async function init({ config }: Options, choices: Choices) {
   const unset = needs.filter((name) => !env[name])
   console.log(`Wrote ${config}, with the provider ${model.provider}.`)
   if (unset.length > 0) console.log(`Set ${unset.join(' and ')} in the environment, or in a .env file beside it.`)
-  console.log('Keep .env and the .pagehand folder out of git: they hold keys and chats.')
+  console.log('Keep .env out of git: it holds your keys.')
   console.log(`Then try the chat with: npx pagehand dev${config === 'pagehand.yaml' ? '' : ` --config ${config}`}`)
 }
 

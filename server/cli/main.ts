@@ -4,13 +4,7 @@ import manifest from '../../package.json' with { type: 'json' }
 import { OwnerError } from '../config/file.ts'
 import { providers } from '../config/schema.ts'
 
-export interface Options {
-  config: string
-  data?: string
-  port: number
-  host: string
-  trustProxy?: string[]
-}
+import type { Options } from './options.ts'
 
 /** Each command loads its own code, so that none waits for the others'. */
 export async function main(argv: string[]) {
@@ -36,7 +30,7 @@ export async function main(argv: string[]) {
     .description('write a configuration to start from')
     .addOption(new Option('--provider <name>', 'default: the one whose key is in the environment').choices(providers))
     .option('--model <name>', "the model's name at that provider")
-    .option('--base-url <url>', 'the address of an OpenAI-compatible server')
+    .option('--base-url <url>', "the address of the model's server; without --provider, an OpenAI-compatible one")
     .action(async (choices) => (await import('./init.ts')).init(options(), choices))
   program
     .command('check')

@@ -17,7 +17,7 @@ import { changesFrom } from './changes.ts'
 import { partsFor, withConfiguration } from './configuration.ts'
 import { withStore } from './data.ts'
 import { withAssembly } from './inspect.ts'
-import type { Options } from './main.ts'
+import type { Options } from './options.ts'
 import { plain, print } from './output.ts'
 
 /** How long a server may take to notice a version, and to load it. */

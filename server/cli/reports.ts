@@ -1,7 +1,8 @@
 import { labelOf } from '../chats/visitors.ts'
 import { dayOf } from '../metering/allowances.ts'
+import { clientPortal } from '../metering/audit.ts'
 import { withStore } from './data.ts'
-import type { Options } from './main.ts'
+import type { Options } from './options.ts'
 import { print } from './output.ts'
 
 interface Filter {
@@ -55,7 +56,7 @@ export const audit = (
       .reverse()
       .map(({ at, portal, visitor, subject, chat, tool, approved_by, state, cause, ...row }) => {
         // A call through a project's API token is for whom, and approved by whom, its client said.
-        const who = portal === '@api' ? visitor || null : labelOf({ id: visitor, subject })
+        const who = portal === clientPortal ? visitor || null : labelOf({ id: visitor, subject })
         return {
           time: new Date(at).toISOString(),
           project: row.project,

@@ -3,7 +3,7 @@ import { collectDefaultMetrics } from 'prom-client'
 import { withConfiguration } from './configuration.ts'
 import { dataFolder } from './data.ts'
 import { createLog } from './log.ts'
-import type { Options } from './main.ts'
+import type { Options } from './options.ts'
 import { type ServerOptions, startServer } from './server.ts'
 
 export async function serve(options: Options) {
@@ -17,7 +17,8 @@ export async function runUntilSignalled(options: Options, extend?: ServerOptions
   const log = createLog()
   collectDefaultMetrics()
   // The SDK would print these in a format of its own.
-  globalThis.AI_SDK_LOG_WARNINGS = ({ warnings, model }) => log.warn({ model, warnings }, 'The model ignores a setting')
+  globalThis.AI_SDK_LOG_WARNINGS = ({ warnings, model }) =>
+    log.warn({ model, warnings }, "The model's provider gave a warning")
 
   const data = dataFolder(options)
   const server = await withConfiguration(options.config, (document, parts) =>

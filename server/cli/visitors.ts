@@ -3,7 +3,7 @@ import { block, labelOf } from '../chats/visitors.ts'
 import { OwnerError } from '../config/file.ts'
 import type { Database } from '../store/tables.ts'
 import { withStore } from './data.ts'
-import type { Options } from './main.ts'
+import type { Options } from './options.ts'
 import { print } from './output.ts'
 
 const who = ['visitors.id', 'subject'] as const

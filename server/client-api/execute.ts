@@ -4,7 +4,7 @@ import type { JsonObject } from '../../protocol/chat.ts'
 import { limits } from '../../protocol/limits.ts'
 import { type Ending, reasonOf } from '../chats/calls.ts'
 import { clip } from '../chats/clip.ts'
-import { writeAudit } from '../metering/audit.ts'
+import { clientPortal, writeAudit } from '../metering/audit.ts'
 import { spendCall } from '../metering/tool-calls.ts'
 import { outgoing } from '../privacy/outgoing.ts'
 import type { Store } from '../store/store.ts'
@@ -32,7 +32,7 @@ export async function execute(
   log: Logger,
 ): Promise<Outcome> {
   const { project, claims, approvedBy } = client
-  const chat = { id: `api-${randomUUID()}`, project: project.key, portal: '@api', visitor: claims?.id ?? '' }
+  const chat = { id: `api-${randomUUID()}`, project: project.key, portal: clientPortal, visitor: claims?.id ?? '' }
   const decision = decisionOn(tool, client)
   const entry = {
     call: 1,
@@ -51,7 +51,7 @@ export async function execute(
     if (!sent) return { state: 'not-run', cause: 'personal-data' }
     const { runs } = tool
     if (runs.in !== 'server') return { state: 'not-run', cause: 'unknown-tool' }
-    if (!(await spendCall(db, tool, { project: project.key, visitor: claims && `@api ${claims.id}` }))) {
+    if (!(await spendCall(db, tool, { project: project.key, visitor: claims && `${clientPortal} ${claims.id}` }))) {
       await limitReached(db, { key: chat.portal, project }, 'callsPerHour', tool.name)
       return { state: 'not-run', cause: 'hourly-limit' }
     }

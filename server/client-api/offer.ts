@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../protocol/chat.ts'
-import { decide, toolClasses } from '../../protocol/policy.ts'
-import { own, type Settings } from '../../protocol/settings.ts'
+import { decide } from '../../protocol/policy.ts'
+import type { Settings } from '../../protocol/settings.ts'
 import type { ApiProject } from '../projects/portal.ts'
 import { reusing } from '../projects/reuse.ts'
 import type { Tool } from '../tools/tool.ts'
@@ -38,16 +38,5 @@ export function groupsOf({ project, claims }: Client) {
 const offerOf = (project: ApiProject, signedIn: boolean) =>
   reusing(
     () => project.api.sources.flatMap(({ source }) => [source.tools, source.unreachable]),
-    () =>
-      new Toolbox(project.api, undefined, settingsOf(project), undefined, { signedIn }).groups.map((group) => ({
-        ...group,
-        tools: group.tools.map((tool) => ({ ...tool, class: strictestClass(tool, project) })),
-      })),
+    () => new Toolbox(project.api, undefined, settingsOf(project), undefined, { signedIn }).groups,
   )
-
-/** A client calls a tool by its own name, so a class under that name tightens each tool that has it. */
-function strictestClass({ name, ownName, memberName = '', class: given }: Tool, { api }: ApiProject) {
-  const { classes } = api.config
-  const said = [given, own(classes, ownName), own(classes, memberName)]
-  return own(classes, name) ?? toolClasses.findLast((toolClass) => said.includes(toolClass)) ?? given
-}

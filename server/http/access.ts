@@ -5,8 +5,8 @@ import { identityHeader } from '../../protocol/http.ts'
 import { type Credentials, findVisitor } from '../chats/visitors.ts'
 import { Refusal } from '../commands/refusal.ts'
 import { IdentityError } from '../projects/identity.ts'
-import type { Services } from './app.ts'
 import { portalOf } from './embedding.ts'
+import type { Services } from './services.ts'
 
 export const nodeOf = (context: Context): HttpBindings => context.env
 

@@ -1,13 +1,9 @@
 import { Hono } from 'hono'
-import type { Logger } from 'pino'
 import { type ErrorBody, errorStatus } from '../../protocol/http.ts'
-import type { Chats } from '../chats/chats.ts'
 import { ChatDeleted } from '../chats/deletion.ts'
 import { Refusal } from '../commands/refusal.ts'
 import { metrics } from '../metering/metrics.ts'
-import type { Versions } from '../projects/versions.ts'
 import { limitReached } from '../webhooks/events.ts'
-import type { Addresses } from './addresses.ts'
 import { assets } from './assets.ts'
 import { chatListRoutes } from './chat-list-routes.ts'
 import { chatRoutes } from './chat-routes.ts'
@@ -15,20 +11,8 @@ import { clientRoutes } from './client-routes.ts'
 import { embedding } from './embedding.ts'
 import { ownerRoutes } from './owner-routes.ts'
 import { personalRoutes } from './personal-routes.ts'
-import type { Streams } from './streams.ts'
 
-export interface Services {
-  versions: Versions
-  chats: Chats
-  streams: Streams
-  /** The calls that the client API has begun. A server that stops waits for them. */
-  clientCalls: Set<Promise<unknown>>
-  addresses: Addresses
-  log: Logger
-  ownerToken?: string
-  /** The folder with the built bridge and widget. */
-  publicFolder: string
-}
+import type { Services } from './services.ts'
 
 export function createApp(services: Services) {
   return new Hono()

@@ -4,7 +4,7 @@ import { deleteChat } from '../chats/deletion.ts'
 import { listChats } from '../chats/listing.ts'
 import { findVisitor } from '../chats/visitors.ts'
 import { callerOf, ownChat } from './access.ts'
-import type { Services } from './app.ts'
+import type { Services } from './services.ts'
 
 /** The routes of protocol/http.ts that list and delete a visitor's chats. */
 export function chatListRoutes(services: Services) {

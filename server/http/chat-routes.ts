@@ -15,8 +15,8 @@ import { portalFor } from '../projects/portal.ts'
 import { spend } from '../store/counters.ts'
 import { type Group, Toolbox } from '../tools/toolbox.ts'
 import { callerOf, nodeOf, noSuchChat, ownChat } from './access.ts'
-import type { Services } from './app.ts'
 import { bodyOf, limitBody, queryOf } from './input.ts'
+import type { Services } from './services.ts'
 
 const position = z.coerce
   .number()

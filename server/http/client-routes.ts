@@ -1,6 +1,6 @@
 import { hash, timingSafeEqual } from 'node:crypto'
 import { finished } from 'node:stream/promises'
-import { type Context, Hono, type MiddlewareHandler } from 'hono'
+import { type Context, Hono } from 'hono'
 import { z } from 'zod'
 import { own } from '../../protocol/settings.ts'
 import { execute, type Outcome, outcomeOf } from '../client-api/execute.ts'
@@ -11,8 +11,8 @@ import { hasApi } from '../projects/portal.ts'
 import type { Tool } from '../tools/tool.ts'
 import type { Group } from '../tools/toolbox.ts'
 import { nodeOf } from './access.ts'
-import type { Services } from './app.ts'
 import { bodyOf, check, limitBody } from './input.ts'
+import type { Services } from './services.ts'
 
 const args = z.record(z.string(), z.unknown()).default({})
 const actionCall = z.strictObject({ arguments: args })
@@ -57,7 +57,7 @@ export function clientRoutes({ versions, chats, clientCalls, log }: Services) {
   }
 
   return new Hono()
-    .use(asRealRequest, limitBody)
+    .use(limitBody)
     .get('/tools', (context) => {
       const client = clientOf(context)
       return context.json({ tools: groupsOf(client).map((group) => shown(group, client, false)) })
@@ -97,16 +97,6 @@ export function clientRoutes({ versions, chats, clientCalls, log }: Services) {
         run(context, tool, input, client),
       )
     })
-}
-
-/** The limit copies a request whose body has no stated length, and Node cannot copy the server's stand-in for one. */
-const asRealRequest: MiddlewareHandler = ({ req }, next) => {
-  if (!req.header('Content-Length')) {
-    const { url, method, headers, body, signal } = req.raw
-    const init = { method, headers, body, signal, duplex: 'half' }
-    req.raw = new Request(url, init)
-  }
-  return next()
 }
 
 function statusOf(outcome: Outcome) {

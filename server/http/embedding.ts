@@ -5,7 +5,7 @@ import type { PortalView } from '../../protocol/http.ts'
 import { Refusal } from '../commands/refusal.ts'
 import type { Portal } from '../projects/portal.ts'
 import type { Versions } from '../projects/versions.ts'
-import type { Services } from './app.ts'
+import type { Services } from './services.ts'
 
 const slot = '<script type="application/json" id="portal">'
 

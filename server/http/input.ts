@@ -1,16 +1,27 @@
-import type { Context } from 'hono'
+import type { Context, MiddlewareHandler } from 'hono'
 import { bodyLimit } from 'hono/body-limit'
 import type { z } from 'zod'
 import { limits } from '../../protocol/limits.ts'
 import { Refusal } from '../commands/refusal.ts'
 
-export const limitTo = (maxSize: number) =>
-  bodyLimit({
+export function limitTo(maxSize: number): MiddlewareHandler {
+  const limit = bodyLimit({
     maxSize,
     onError() {
       throw new Refusal('too-large', `This request can be ${maxSize} bytes at most.`)
     },
   })
+  return (context, next) => {
+    const { req } = context
+    // The limit copies a request whose body has no stated length, and Node cannot copy the server's stand-in for one.
+    if (!req.header('Content-Length')) {
+      const { url, method, headers, body, signal } = req.raw
+      const init = { method, headers, body, signal, duplex: 'half' }
+      req.raw = new Request(url, init)
+    }
+    return limit(context, next)
+  }
+}
 
 export const limitBody = limitTo(limits.command)
 

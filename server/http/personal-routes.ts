@@ -12,8 +12,8 @@ import { eraseVisitor } from '../privacy/erasure.ts'
 import { type Portal, portalFor } from '../projects/portal.ts'
 import { titleOf } from '../tools/toolbox.ts'
 import { callerOf, ownChat } from './access.ts'
-import type { Services } from './app.ts'
 import { limitTo, queryOf } from './input.ts'
+import type { Services } from './services.ts'
 
 const attachment = z.object({ id: clientId, name: z.string().min(1).max(255) })
 const uploadsPerAddress = 2

@@ -57,10 +57,12 @@ export class Versions {
   /** Publishes the draft unless it is the one that was last published, so that a restart keeps a rollback. */
   async start(draft: unknown) {
     await this.#takeUp(draft, (latest) => latest.draftDigest)
-    this.#polling = setInterval(
-      () => this.#inTurn(() => this.#follow().finally(() => this.#letGo())).catch(() => {}),
-      pollMs,
-    ).unref()
+    this.#polling = setInterval(() => this.catchUp().catch(() => {}), pollMs).unref()
+  }
+
+  /** Takes up the latest version, if that is new here. */
+  catchUp() {
+    return this.#inTurn(() => this.#follow().finally(() => this.#letGo()))
   }
 
   /** Publishes the draft unless it is in use. */

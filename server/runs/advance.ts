@@ -19,6 +19,7 @@ import { beginStep } from './step.ts'
  */
 export async function advance(holding: Holding) {
   const { chats, lease, versions, closing } = holding
+  let hasCaughtUp = false
 
   const decide = async (chat: Chat, db: Database): Promise<Work | undefined> => {
     const { current } = versions
@@ -28,6 +29,11 @@ export async function advance(holding: Holding) {
       return portal?.project.key === chat.key.project ? portalFor(chat.state, portal) : undefined
     }
     const portalNow = portalIn(current)
+    // Another node may have been quicker to take up the version that brings this portal.
+    if (!portalNow && !hasCaughtUp) {
+      hasCaughtUp = true
+      return () => versions.catchUp()
+    }
     recover(chat)
     endOverdueCalls(chat)
     if (!portalNow) return abandon(chat)

@@ -34,12 +34,13 @@ export async function startCalls(
     // A source's tools can change while a card is open.
     const runs = tool?.group === called.group && tool.class === called.class ? tool.runs : undefined
     const toolNow = toolboxNow.get(call.tool)
-    const obstacle = tool?.unavailable ?? (toolNow?.class === tool?.class ? toolNow?.unavailable : 'not-allowed')
+    const isSame = toolNow?.class === tool?.class && toolNow?.group === tool?.group
+    const obstacle = tool?.unavailable ?? (isSame ? toolNow?.unavailable : 'not-allowed')
     const input = toolNow ? outgoing(call.input, toolNow, chat.key.visitor) : call.input
     if (obstacle || !input) endCall(call, { state: 'not-run', cause: obstacle ?? 'personal-data' })
-    else if (tool && runs && !(await spendCall(db, tool, spenderOf(chat)))) {
+    else if (toolNow && runs && !(await spendCall(db, toolNow, spenderOf(chat)))) {
       endCall(call, { state: 'not-run', cause: 'hourly-limit' })
-      await limitReached(db, portalNow, 'callsPerHour', tool.name)
+      await limitReached(db, portalNow, 'callsPerHour', toolNow.name)
     } else if (runs?.in === 'server') {
       enter(call, 'running')
       started.push([call, input, runs])

@@ -116,7 +116,11 @@ async function takeStep(turn: Turn, holding: Holding) {
       if (!run) reply.state = 'stopped'
       else if (outcome instanceof Error) fail(run, outcome)
       else if (isSilent) fail(run, new ModelError('provider', 'The model answered with nothing'))
-      else await accept({ ...outcome, calls }, chat, db, turn)
+      else {
+        await accept({ ...outcome, calls }, chat, db, turn)
+        const project = holding.versions.current.projects.get(chat.key.project)
+        if (project && calls.length === 0) await replyWritten(db, { key: chat.key.portal, project }, chat, reply.id)
+      }
       metrics.steps.inc({ portal: turn.portal.key, outcome: run?.halted ?? reply.state })
     })
   } finally {
@@ -135,6 +139,5 @@ async function accept(answer: Answer, chat: Chat, db: Database, { portal, toolbo
     if (tookRound) run.roundsLeft--
   } else if (run && answer.isUnfinished) run.halted = 'paused'
   else endRun(chat, portal)
-  if (answer.calls.length === 0) await replyWritten(db, portal, chat, reply.id)
   await finishStep(db, chat.key.id, reply.step, JSON.stringify(answer.parts))
 }

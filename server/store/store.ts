@@ -1,4 +1,4 @@
-import { mkdir } from 'node:fs/promises'
+import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Kysely, PostgresAdapter, sql } from 'kysely'
 import { flusher } from './flush.ts'
@@ -34,7 +34,9 @@ export async function openStore(
   if (url && !/^postgres(ql)?:\/\//.test(url))
     throw new Error('DATABASE_URL must start with postgres://, or be unset for SQLite')
   if (url && !secret) throw new Error('Set PAGEHAND_SECRET to 32 or more random characters, the same on every node')
-  if (!url) await mkdir(folder, { recursive: true, mode: 0o700 })
+  const isNew = !url && (await mkdir(folder, { recursive: true, mode: 0o700 }))
+  // It holds the chats and a key, and by default lies in the owner's own repository.
+  if (isNew) await writeFile(join(folder, '.gitignore'), '*\n')
 
   const seal = await openSeal(join(folder, 'secret.key'), secret)
   const dialect = url ? (await import('./postgres.ts')).postgres(url) : sqlite(databaseFile(folder))

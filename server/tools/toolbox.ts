@@ -1,5 +1,13 @@
 import type { ToolGroup } from '../../protocol/http.ts'
-import { actionGroup, capabilityGroup, type Decision, decide, pageGroup, type Rule } from '../../protocol/policy.ts'
+import {
+  actionGroup,
+  capabilityGroup,
+  type Decision,
+  decide,
+  pageGroup,
+  type Rule,
+  toolClasses,
+} from '../../protocol/policy.ts'
 import { own, type Settings } from '../../protocol/settings.ts'
 import type { Page } from '../chats/pages.ts'
 import type { AgentConfig, PortalConfig } from '../config/schema.ts'
@@ -138,8 +146,10 @@ export class Toolbox {
   #add(definition: ToolDefinition, facts: Pick<Tool, 'origin' | 'group' | 'startsOn' | 'unavailable'>) {
     const { rules, classes } = this.#equipment.config
     const ownName = definition.name
-    // A class can loosen the policy, so it does not pass to a second tool of the same name.
+    // A class can loosen the policy, so only a stricter one passes to a second tool of the same name.
     const classByOwnName = this.#byName.has(ownName) ? undefined : own(classes, ownName)
+    const said = [classByOwnName ?? definition.class, own(classes, ownName), own(classes, definition.memberName ?? '')]
+    const strictest = toolClasses.findLast((toolClass) => said.includes(toolClass)) ?? definition.class
     const name = freeName(ownName, facts.origin === 'page' ? 'page' : facts.group, this.#byName)
     const tool: Tool = {
       ...definition,
@@ -148,8 +158,7 @@ export class Toolbox {
       ownName,
       title: definition.title || titleOf(ownName),
       // What `click` refuses is safe only as long as `press` asks.
-      class:
-        facts.group === actionGroup ? definition.class : (own(classes, name) ?? classByOwnName ?? definition.class),
+      class: facts.group === actionGroup ? definition.class : (own(classes, name) ?? strictest),
       rule: ruleFor({ ...definition, name, ownName }, rules),
     }
     this.#byName.set(name, tool)

@@ -21,7 +21,7 @@ export const chatStarted = (db: Database, portal: Portal, { key, now }: Chat) =>
   queue(db, portal, { type: 'chat.started', at: now, chat: key.id }, [key.id, now])
 
 /** It is sent only if the reply is still unread when its wait is over. */
-export const replyWritten = (db: Database, portal: Portal, { key, now }: Chat, entry: number) =>
+export const replyWritten = (db: Database, portal: Place, { key, now }: Chat, entry: number) =>
   queue(db, portal, { type: 'reply.unread', at: now, chat: key.id, entry }, [key.id, entry, now])
 
 /** Once an hour for each of a portal's limits, however often it is met. */

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { postgresUrl, query } from '../support/database.ts'
+import { listen } from '../support/loopback.ts'
 import { call, heldTurn } from '../support/provider.ts'
 import { visit } from '../support/visitor.ts'
 import { until } from '../support/wait.ts'
@@ -39,6 +40,34 @@ describe('several nodes', { skip: !postgresUrl, concurrency: 2 }, () => {
     const later = await visit(t, third.url, { token: tab.token })
     await later.rests()
     assert.deepEqual([later.replies, provider.requests.length], [['Done.'], 2])
+  })
+
+  test("a node that is slow to take up a version waits for it, and fails no chat of that version's new portal", async (t) => {
+    const { provider, api, start, run, save, draft } = await deployment(t)
+    const held = Promise.withResolvers()
+    const document = { openapi: '3.1.0', paths: { '/far': { get: { operationId: 'far' } } } }
+    const url = await listen(t, async ({ url }, response) => {
+      if (url === '/slow') await held.promise
+      response.end(JSON.stringify(document))
+    })
+    const [quick, slow] = [await start(), await start({ env: { PACE: 'slow' } })]
+    const far = { type: 'openapi', access: 'anyone', document: `${url}/\${PACE:-quick}`, baseUrl: api.url }
+    const next = draft({ sources: { far }, agent: { tools: [{ source: 'far', only: 'all' }] } })
+    save({ ...next, portals: { ...next.portals, added: next.portals.shop } })
+    const publishing = run(['publish'])
+
+    const turn = heldTurn()
+    provider.play(turn)
+    const sender = await until(() => visit(t, quick.url, { portal: 'added' }).catch(() => {}))
+    await sender.do('send', { text: 'Go' })
+    await until(() => turn.started)
+    await quick.stop()
+    await sleep(1_000)
+    held.resolve()
+    await publishing
+    const tab = await visit(t, slow.url, { portal: 'added', token: sender.token })
+    await tab.rests()
+    assert.deepEqual([tab.status, tab.replies], ['idle', ['Done.']])
   })
 
   test('a node that stalls past its lease can write nothing', async (t) => {

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { postgresUrl } from '../support/database.ts'
+import { listen } from '../support/loopback.ts'
 import { call, heldTurn } from '../support/provider.ts'
 import { pageTool, visit } from '../support/visitor.ts'
 import { until } from '../support/wait.ts'
@@ -263,4 +264,34 @@ test('a command that is no longer used ends, but not before its calls have', asy
   rmSync(join(folder, 'hold'))
   assert.deepEqual(await (await answer).json(), { status: 'done', result: 'first' })
   await until(() => running() === 1)
+})
+
+test("an open card does not run once its tool's name has gone to another source, or its hourly limit is lower", async (t) => {
+  const { provider, api, tab, publish } = await live(t)
+  const { change, ...others } = api.source.tools
+  provider.play(call('erase'), [call('change'), call('erase')])
+  await tab.say('Go')
+  await tab.do('approve', { call: tab.calls[0].id })
+  await tab.rests()
+  const sources = {
+    shop: { ...api.source, tools: { erase: { ...others.erase, callsPerHour: 1 } } },
+    other: { ...api.source, tools: { change } },
+  }
+  await publish({ sources, agent: { tools: Object.keys(sources).map((source) => ({ source, startOn: true })) } })
+  for (const { id } of tab.calls.slice(1)) await tab.do('approve', { call: id })
+  await tab.rests()
+  assert.deepEqual([tab.outcomes, api.ran()], [['done', 'not-run: not-allowed', 'not-run: hourly-limit'], ['erase']])
+})
+
+test('a webhook that is published during a reply hears that it went unread', async (t) => {
+  const { provider, tab, publish } = await live(t)
+  const got = []
+  const url = await listen(t, (_, response, body) => response.end(`${got.push(JSON.parse(body).data.text)}`))
+  const turn = heldTurn()
+  provider.play(turn)
+  await tab.do('send', { text: 'Go' })
+  await until(() => turn.started)
+  await publish({ webhooks: { site: { url, secret: `whsec_${'a'.repeat(32)}`, unreadSeconds: 0.1 } } })
+  turn.finish('Late words')
+  assert.equal(await until(() => got[0]), 'Late words')
 })

@@ -3,6 +3,7 @@ import { test } from 'node:test'
 import { identity, signedIn } from '../support/identity.ts'
 import { call } from '../support/provider.ts'
 import { visit } from '../support/visitor.ts'
+import { until } from '../support/wait.ts'
 import { deployment } from './support.ts'
 
 /** A server on which a signed-in visitor has had two replies: a plain one, and one with three calls. */
@@ -89,4 +90,19 @@ test('metrics need the token, and are closed where none is set', async (t) => {
 
   const open = await (await deployment(t)).start()
   for (const token of ['', 'undefined']) assert.equal((await metrics(open, token)).status, 401)
+})
+
+test("a client's call that a crash cut off is unknown in the audit, an hour later", async (t) => {
+  const token = 'a-token-that-only-the-tests-use-0123'
+  const { start, api, json } = await deployment(t, { api: { token, tools: [{ source: 'shop' }] } })
+  const server = await start()
+  api.answer = () => new Promise(() => {})
+  const request = { method: 'POST', headers: { authorization: `Bearer ${token}` }, body: '{}' }
+  const cutOff = assert.rejects(fetch(`${server.url}/api/client/v1/tools/shop/actions/change/execute`, request))
+  await until(() => api.requests.length > 0)
+  await Promise.all([server.stop('SIGKILL'), cutOff])
+
+  const hoursAhead = '--import=data:text/javascript,const{now}=Date;Date.now=()=>now()+72e5'
+  await start({ env: { NODE_OPTIONS: hoursAhead } })
+  assert.equal((await until(async () => (await json('audit')).find(({ state }) => state === 'unknown'))).tool, 'change')
 })

@@ -13,6 +13,6 @@ export const pages = [
 export function tokensOf(page, ...types) {
   const found = []
   const tokens = marked.lexer(readFileSync(join(root, page), 'utf8'))
-  marked.walkTokens(tokens, (token) => void (types.includes(token.type) && found.push({ ...token, page })))
+  void marked.walkTokens(tokens, (token) => void (types.includes(token.type) && found.push({ ...token, page })))
   return found
 }

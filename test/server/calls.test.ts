@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { limits } from '../../protocol/limits.ts'
 import { call } from '../support/provider.ts'
-import { startPagehand } from '../support/server.ts'
+import { startPagehand, startShopApi } from '../support/server.ts'
 import { until } from '../support/wait.ts'
 
 /** A chat in which the model has just made these calls in one step. */
@@ -40,6 +40,20 @@ test("the owner's rules and classes hold, in Auto too", async (t) => {
   const { tab, provider } = await after(t, everyClass, { agent, portal: { mode: 'auto' } })
   await tab.until(() => tab.outcomes.join() === 'asking,not-run: not-allowed,asking,done')
   assert.ok(!provider.last().toolNames.includes('change'))
+})
+
+test('a stricter class holds for each tool of that name, and a looser one only for the first', async (t) => {
+  const tools = ['shop', 'twin'].map((source) => ({ source, startOn: true }))
+  const agent = { tools, classes: { look: 'destructive', erase: 'read' } }
+  const { visit } = await startPagehand(t, { agent, sources: { twin: (await startShopApi(t)).source } })
+  const groups = await (await visit()).tools()
+  assert.deepEqual(
+    groups.map(({ tools: [look, , erase] }) => [look.class, erase.class]),
+    [
+      ['destructive', 'read'],
+      ['destructive', 'destructive'],
+    ],
+  )
 })
 
 test('a card holds the run; approving runs the call once, in whichever tab', async (t) => {

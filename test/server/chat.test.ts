@@ -211,3 +211,17 @@ test('a tab that is far behind catches up in parts, and long entries come in sma
   const { entries, hasOlder } = await tab.json('', {})
   assert.deepEqual([entries.length < 30, hasOlder, entries], [true, true, tab.chat.entries.slice(-entries.length)])
 })
+
+test('a body that comes in chunks, as some proxies send it, is taken up to the same limit', async (t) => {
+  const { url, visit } = await startPagehand(t)
+  const { token, chat } = await visit()
+  const open = (padding) =>
+    fetch(`${url}/api/portals/shop/chats`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${token}` },
+      body: new Blob(['{}', ' '.repeat(padding)]).stream(),
+      duplex: 'half',
+    })
+  assert.equal((await (await open(0)).json()).id, chat.id)
+  assert.equal((await open(2_100_000)).status, 413)
+})

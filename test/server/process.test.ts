@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
@@ -112,4 +113,10 @@ test('dev takes up each good save, and keeps the last good one through a bad one
   await until(() => server.output.includes('stepLimit: Use at least 1.'))
   await (await visit(t, server.url)).say('Hi')
   assert.match(provider.last().instructions, /^Be terse\./)
+})
+
+test('git ignores a new data folder', async (t) => {
+  const { folder } = await serve(t)
+  execFileSync('git', ['init', '--quiet'], { cwd: folder })
+  assert.equal(`${execFileSync('git', ['status', '--porcelain'], { cwd: folder })}`, '?? pagehand.yaml\n')
 })

@@ -1,6 +1,6 @@
 import { OwnerError } from '../../config/file.ts'
 import { withStore } from '../data.ts'
-import type { Options } from '../main.ts'
+import type { Options } from '../options.ts'
 import { asJson, plain, print, printLines } from '../output.ts'
 import { type Filter, findChats, readChats } from './finding.ts'
 import { listed, transcriptOf, whole } from './forms.ts'

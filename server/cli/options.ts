@@ -1,0 +1,8 @@
+/** What every command takes. */
+export interface Options {
+  config: string
+  data?: string
+  port: number
+  host: string
+  trustProxy?: string[]
+}

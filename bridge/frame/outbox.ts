@@ -1,3 +1,4 @@
+import { deferred } from '../page/deferred.ts'
 import type { Widget } from './handshake.ts'
 
 /**
@@ -7,7 +8,7 @@ import type { Widget } from './handshake.ts'
 export function createOutbox(signal: AbortSignal) {
   let widget: Widget | undefined
   /** Resolves when a widget comes or the frame goes. A call to the widget before it will never be answered. */
-  let change = Promise.withResolvers<void>()
+  let change = deferred()
   let queue: Promise<unknown> = change.promise
 
   signal.addEventListener('abort', () => {
@@ -19,7 +20,7 @@ export function createOutbox(signal: AbortSignal) {
     link(next: Widget) {
       widget = next
       change.resolve()
-      change = Promise.withResolvers()
+      change = deferred()
     },
     async post(task: (widget: Widget) => unknown) {
       queue = queue

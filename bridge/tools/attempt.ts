@@ -1,4 +1,5 @@
 import type { PageOutcome } from '../../protocol/commands.ts'
+import { deferred } from '../page/deferred.ts'
 import { toError, toResult } from './results.ts'
 import { parseInput, type Runnable } from './runnable.ts'
 
@@ -17,7 +18,7 @@ export function attempt(tool: Runnable, input: unknown, timeoutMs: number) {
   const startedAt = location.href
   let ended = false
   let yielding = false
-  const { promise: outcome, resolve } = Promise.withResolvers<PageOutcome>()
+  const { promise: outcome, resolve } = deferred<PageOutcome>()
   const timeout = setTimeout(() => lose('timed-out'), timeoutMs)
 
   function end(result: PageOutcome) {

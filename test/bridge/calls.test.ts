@@ -211,3 +211,12 @@ describe('a call that outlives its page', () => {
     expect(await widget.bridge.recover('unheard-of')).to.eql(lost('page-moved'))
   })
 })
+
+describe('a page with a Promise of its own, such as Bluebird', () => {
+  it('opens the chat and runs a call', async () => {
+    const site = await openSite({ head: '<script>delete Promise.withResolvers</script>' })
+    site.pagehand.registerTool(tool('greet', { execute: () => 'Hello' }))
+    const widget = await site.open()
+    expect((await widget.run('greet')).result).to.equal('"Hello"')
+  })
+})

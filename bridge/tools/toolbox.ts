@@ -19,8 +19,10 @@ export function createToolbox(shell: Shell, changed: () => void, signal: AbortSi
   }
 
   async function list() {
+    // These may have to be fetched, and the page may register more meanwhile.
+    const others = await fromWebMcp()
     const tools = new Map(shell.tools)
-    for (const tool of await fromWebMcp()) if (!tools.has(tool.listing.name)) tools.set(tool.listing.name, tool)
+    for (const tool of others) if (!tools.has(tool.listing.name)) tools.set(tool.listing.name, tool)
     return [...tools.values()]
   }
 

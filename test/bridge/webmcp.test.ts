@@ -44,6 +44,19 @@ for (const [kind, head] of [...(isNative ? [['native', '']] : []), ['polyfilled'
   })
 }
 
+describe('a page that is slow to list its WebMCP tools', () => {
+  it('reports what it registered meanwhile', async () => {
+    const site = await openSite({ head: polyfill })
+    const widget = await site.open()
+    site.document.modelContext.getTools = async () => {
+      await null
+      site.pagehand.registerTool(tool('late'))
+      return []
+    }
+    expect(await widget.toolNames()).to.eql(['late'])
+  })
+})
+
 if (isNative) {
   describe('native WebMCP', () => {
     it("gives forms and consequential tools, and not an embedded frame's", async () => {

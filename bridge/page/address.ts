@@ -5,7 +5,7 @@ const secretName =
 const secretRoute = /(\/[\w-]*(?:token|reset|invite|invitation|verify|confirm|activate|magic)[\w-]*\/)([\w.=~-]{16,})/gi
 export const parameter = /([?&#;])([^?&#;=]+)=([^&#;]+)/g
 /** As in `/join?7d1c…`, and not in `Order #7d1c…`. */
-const namelessParameter = /(?<=[\w/][?&#])[\w-]+(?![\w=-])/g
+export const namelessParameter = /(?<=[\w/][?&#])[\w-]+(?![\w=-])/g
 const uuid = /[\da-f]{8}(-[\da-f]{4}){4}/i
 /** The digits of an escape such as `%20` are not a part of one. */
 const longRun = /(?<!%\w?)[a-z\d]{16,}/gi

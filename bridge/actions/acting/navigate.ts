@@ -1,5 +1,5 @@
 import type { ActionInputs } from '../../../protocol/actions.ts'
-import { type Marker, parameter, publicAddress } from '../../page/address.ts'
+import { type Marker, namelessParameter, parameter, publicAddress } from '../../page/address.ts'
 import type { Action } from '../action.ts'
 import { watchChanges } from '../reading/changes.ts'
 import { doubtAboutAddress, doubtAboutLeaving, doubtAboutLinksTo } from './harmless.ts'
@@ -40,12 +40,17 @@ export const navigate: Action<ActionInputs['navigate']> = (input, { origins, rea
  */
 function unmarked(url: URL, mark: Marker) {
   const pathOf = (href: string) => href.split(/[?#]/)[0]
-  const visited = [location.href, ...(window.navigation?.entries() ?? []).map((entry) => entry.url ?? '')]
-  const secrets = new Map(
-    visited
-      .filter((href) => pathOf(href) === pathOf(url.href))
-      .flatMap((href) => [...href.matchAll(parameter)])
-      .map(([, , name, value = '']) => [`${name}=${mark(value)}`, `${name}=${value}`]),
+  const visited = [location.href, ...(window.navigation?.entries() ?? []).map((entry) => entry.url ?? '')].filter(
+    (href) => pathOf(href) === pathOf(url.href),
   )
-  return new URL(url.href.replace(parameter, (pair, joint) => joint + (secrets.get(pair.slice(1)) ?? pair.slice(1))))
+  const secrets = new Map<string, string>()
+  for (const href of visited) {
+    for (const [, , name, value = ''] of href.matchAll(parameter))
+      secrets.set(`${name}=${mark(value)}`, `${name}=${value}`)
+    for (const [value] of href.matchAll(namelessParameter)) secrets.set(mark(value), value)
+  }
+  const restored = (written: string) => secrets.get(written) ?? written
+  return new URL(
+    url.href.replace(parameter, (pair, joint) => joint + restored(pair.slice(1))).replace(namelessParameter, restored),
+  )
 }

@@ -123,6 +123,17 @@ describe('a parameter that may be an id or a token', () => {
     expect(page.said.join()).not.to.include('7d1c')
   })
 
+  for (const joint of ['?', '#']) {
+    it(`goes back after a bare ${joint}, where it has no name`, async () => {
+      const page = await openPage('')
+      page.site.window.history.pushState(null, '', `order${joint}${uuid}`)
+      const url = `order?tab=items${joint.replace('?', '&')}${await markIn(page)}`
+      await page.leavesBy('navigate', { url })
+      expect(page.site.window.location.href).to.include(uuid)
+      expect(page.said.join()).not.to.include('7d1c')
+    })
+  }
+
   for (const elsewhere of ['order?q=', 'search?id=']) {
     it(`does not go back at ${elsewhere}, where the page might print it`, async () => {
       const page = await openPage('')

@@ -25,8 +25,9 @@ export const secretsInHeaders = (headers: Record<string, string>) =>
 /** The value, and the parts of it that a server may echo alone. */
 function inSetting(name: string, value: string): string[] {
   if (plainSetting.test(value) && !namesCredential(name)) return []
-  // In any other setting, the first word is no scheme, and the rest is ordinary text.
-  const hasParts = namesCredential(name) || /^(Bearer|Basic|Token) /i.test(value)
+  // In any other setting, or among plain words such as `openid profile`, the first word is no scheme.
+  const isPhrase = value.split(' ').every((word) => plainSetting.test(word.toLowerCase()))
+  const hasParts = /cookie/i.test(name) || /^(Bearer|Basic|Token) /i.test(value) || (namesCredential(name) && !isPhrase)
   return [value, ...(hasParts ? partsOf(name, value) : []), ...inUrl(value)]
 }
 

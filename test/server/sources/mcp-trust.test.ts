@@ -191,3 +191,18 @@ test("a visitor's own token is a credential too", async (t) => {
   const { run } = await openSource(t, { url, headers: { Authorization: 'Bearer {{visitor.notesToken}}' } })
   assert.equal(await run('echo', {}, { claims: { id: 'ada', notesToken: 'token-of-ada' } }), '[redacted]')
 })
+
+test('a part of a setting is a credential if it is a cookie or a key, and not if it is a word', async (t) => {
+  const { url } = await startRemote(t, '2026', { echo: { run: ({ text }) => says(text) } })
+  const headers = {
+    'X-Cookies': 'sid=first-0001; csrf=second-0002',
+    'X-Auth': 'SSWS third-0003',
+    'X-Auth-Scopes': 'openid profile',
+    'X-Session-Name': 'Bike Shop Berlin',
+  }
+  const { run } = await openSource(t, { url, headers })
+  assert.equal(
+    await run('echo', { text: 'first-0001 second-0002 third-0003, your profile at Shop Berlin' }),
+    '[redacted] [redacted] [redacted], your profile at Shop Berlin',
+  )
+})

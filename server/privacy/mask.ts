@@ -118,8 +118,12 @@ const withoutCutWord = (result: string) =>
     : result
 
 /** One without brackets that the visitor saw as it is, such as "email-domain", was only a word. */
-const hasPlaceholder = (text: string, { entries }: Step) =>
-  [...text.matchAll(placeholder)].some(([written, inner]) => inner || !JSON.stringify(entries).includes(written))
+function hasPlaceholder(text: string, { entries }: Step) {
+  const found = [...text.matchAll(placeholder)]
+  if (found.length === 0) return false
+  const seen = new Set(JSON.stringify(entries).match(new RegExp(label, 'gi')))
+  return found.some(([written, inner]) => inner || !seen.has(written))
+}
 
 /** What the model wrote and thought. Its calls are taken from the entries. */
 const wordsOf = ({ output }: Step) =>

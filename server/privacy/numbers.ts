@@ -9,9 +9,14 @@ export function isAmount(value: string) {
   return !/^0\d/.test(value) && (isRange || /^\d{1,8}(\.\d+)?$/.test(value))
 }
 
-/** Only as part of a name does "at" speak of a time: "call me at" does not. */
-const timeName =
-  /(?:_at|(?<![a-z])(?:timestamp|datetime|time|date|epoch|unix|ts|exp|iat|nbf|expires|created|updated|modified|since|until|start|end))(?:_(?:ms|s|seconds|utc))?\W{0,6}$/i
+const everydayWord = '(?:time|date|expires|created|updated|modified|since|until|start|end)'
+const unit = '(?:_(?:ms|s|seconds|utc))'
+const timeNames = [
+  String.raw`(?:_at|_${everydayWord}|(?<![a-z])(?:timestamp|datetime|epoch|unix|ts|exp|iat|nbf))${unit}?\W{0,6}`,
+  // Only as a field's name does such a word speak of a time: "call me any time:" does not.
+  String.raw`(?<![a-z])${everydayWord}(?:${unit}\W{0,6}|=\W{0,3}|\\*["'] ?:\W{0,4})?`,
+]
+const timeName = new RegExp(`(?:${timeNames.join('|')})$`, 'i')
 
 /** Time since 1970. In seconds it has a phone's ten digits, and so counts only where the words `before` it say so. */
 export const isEpochTime = (value: string, before: string) =>

@@ -35,10 +35,13 @@ const space = String.raw`(?:[\p{Zs}\u200e\u200f\u202a-\u202e]|%20)`
 const date = String.raw`\(?(?:\d{4}-\d\d-\d\d|(?:19|20)\d\d[./]\d\d?[./]\d\d?|\d\d?[./-]\d\d?[./-](?:19|20)\d\d)(?![.-]?\d)`
 const price = String.raw`\d{1,8}\.\d\d(?!\.?\d)`
 const octet = String.raw`(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`
-/** But not four pairs, which is how Danes and Norwegians write a phone's number. */
-const ipAddress = String.raw`(?![2-9]\d(?:\.\d\d){3}(?!\d))${octet}(?:\.${octet}){3}(?![.-]?\d)`
+/** But not as Danes and Norwegians write a phone's number, in four pairs, or as Spaniards do: 91.123.45.67. */
+const ipAddress = String.raw`(?!(?:[2-9]\d\.\d\d|9\d\.\d{3})(?:\.\d\d){2}(?!\d))${octet}(?:\.${octet}){3}(?![.-]?\d)`
+/** The code of a country or an area, after which dotted digits are the rest of a phone's number. */
+const dialCode = String.raw`(?:[+＋]|(?<![\d.:/-])0)[\d ()]{1,8}`
+const ordinaryAhead = `(?: (?:[-–] )?(?:${date}|${price})| (?<!${dialCode} )(?:[-–] )?${ipAddress})`
 /** Between two digits of one number. A space ends it beside a number that is whole, and before an ordinary one. */
-const gap = String.raw`(?!(?<=\d{9}) |[).]? 0\d{8}| (?:[-–] )?(?:${date}|${price}|${ipAddress}))(?:\)? [-–/] \(?|(?:${space}|%2[89]|[().\/+‐-–－-]){0,2})`
+const gap = String.raw`(?!(?<=\d{9}) |[).]? 0\d{8}|${ordinaryAhead})(?:\)? [-–/] \(?|(?:${space}|%2[89]|[().\/+‐-–－-]){0,2})`
 const shapes = {
   // Found first and kept, since their digits would pass for a phone's.
   ordinary: [

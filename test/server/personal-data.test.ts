@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { Mask } from '../../server/privacy/mask.ts'
+import { Mask, withoutPlaceholders } from '../../server/privacy/mask.ts'
 import { replacePersonalData } from '../../server/privacy/personal-data.ts'
 
 /** Each text has « and » around what must be masked in it, and nothing else may be. */
@@ -33,6 +33,8 @@ const cases = {
     '192.168.100.200, 10.20.30.40:8080 and 172.16.254.0/24',
     '200 203.0.113.195',
     '«20.12.34.56», «06.12.34.56.78», «612.34.56.78», «+33.6.12.34.56.78», «123.123.123-12»',
+    '«91.123.45.67», «+34 91.123.45.67», «+41 79.123.45.67», «0032 2.123.45.67», «06 12.34.56.78», «+33 6 12.34.56.78»',
+    '10:23:05 192.168.100.200, 2027-03-02 192.168.100.200, 0 192.168.100.200',
   ],
   'a time since 1970': [
     '[[1798907232000,4]]',
@@ -40,6 +42,8 @@ const cases = {
     '?since=1798907232, timestamp 1798907232',
     'Call me at «1798907232», or my friend: «1798907232»',
     '{"created_at":«4155550132»}',
+    'Call any time: «2125551234». Any time, «2025550123». It is updated - «2135550199». At our end «1512345678»',
+    String.raw`"{\"time\":\"1798907232\"}", start_time: 1798907232, {'end': 1798907232}`,
   ],
   'a row of whole numbers': [
     '1 2 3 4 5 6 7 8 9 10',
@@ -74,4 +78,13 @@ test('no long text stalls masking', () => {
     new Mask('salt').hide(`@ ${piece.repeat(200_000 / piece.length)}`)
     assert.ok(process.cpuUsage(before).user < 2e6, piece)
   }
+})
+
+test('no reply that repeats a word like a placeholder stalls an unmasked chat', () => {
+  const text = 'email-domain '.repeat(20_000)
+  const step = { output: JSON.stringify([{ type: 'text', text }]), entries: [{ kind: 'reply', text }] }
+  const before = process.cpuUsage()
+  assert.equal(withoutPlaceholders(step), step)
+  const { user, system } = process.cpuUsage(before)
+  assert.ok(user + system < 5e5, `${user + system} µs`)
 })

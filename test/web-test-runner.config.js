@@ -4,13 +4,12 @@ import { esbuildPlugin } from '@web/dev-server-esbuild'
 import { chromeLauncher } from '@web/test-runner-chrome'
 import puppeteer from 'puppeteer-core'
 import { hostPages, standInServer } from './bridge/support/servers.js'
-import { chromiumArgs, findChromium, findFirefox } from './support/browsers.ts'
+import { chromiumArgs, findChromium } from './support/browsers.ts'
 
 const root = join(import.meta.dirname, '..')
-const firefox = findFirefox()
 
 /** One page at a time, because only the page in front has the focus and unthrottled timers. */
-const launcher = (launchOptions) => chromeLauncher({ puppeteer, launchOptions, concurrency: 1 })
+export const launcher = (launchOptions) => chromeLauncher({ puppeteer, launchOptions, concurrency: 1 })
 
 const mockServiceWorker = {
   name: 'mock-service-worker',
@@ -39,10 +38,7 @@ export default {
   hostname: '127.0.0.1',
   files: ['test/bridge/**/*.test.ts', 'test/widget/**/*.test.{ts,tsx}'],
   nodeResolve: { browser: true, exportConditions: ['browser'] },
-  browsers: [
-    launcher({ executablePath: findChromium(), args: [...chromiumArgs, '--enable-features=WebMCP'] }),
-    ...(firefox ? [launcher({ browser: 'firefox', executablePath: firefox })] : []),
-  ],
+  browsers: [launcher({ executablePath: findChromium(), args: [...chromiumArgs, '--enable-features=WebMCP'] })],
   browserStartTimeout: 120_000,
   testsStartTimeout: 60_000,
   testsFinishTimeout: 300_000,

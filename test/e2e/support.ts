@@ -6,7 +6,26 @@ import { chatIn, serveSite } from '../support/site.ts'
 
 export { chatIn }
 
-const browser = await chromium.launch({ executablePath: findChromium(), args: chromiumArgs })
+/** This list replaces Playwright's own, so it repeats those of that list which matter here. */
+const disabledFeatures = [
+  // Each new context would load two pages for its address bar, at half a second of CPU.
+  ...['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup'],
+  // Without partitions, a frame from another site has its storage blocked, as in many visitors' browsers.
+  'ThirdPartyStoragePartitioning',
+  // These hold input back, or lose a context's pages.
+  ...['PaintHolding', 'AvoidUnnecessaryBeforeUnloadCheckSync', 'DestroyProfileOnBrowserClose'],
+  // These reach for the network.
+  ...[
+    'HttpsUpgrades',
+    'MediaRouter',
+    'OptimizationHints',
+    'NetworkTimeServiceQuerying',
+    'PreconnectToSearch',
+    'AimEnabled',
+  ],
+]
+const args = [...chromiumArgs, `--disable-features=${disabledFeatures}`]
+const browser = await chromium.launch({ executablePath: findChromium(), args })
 after(() => browser.close())
 
 /** One visitor's browser. An uncaught error in any of its pages fails the test. */

@@ -1,4 +1,4 @@
-/** Finds the browsers that tests drive. Run as a script, it installs those that are needed and missing. */
+/** Finds the browsers that tests drive. Run as a script, it installs Chromium if that is missing. */
 import { execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
@@ -20,10 +20,9 @@ export function findChromium(): string {
   return path
 }
 
-/** Firefox is optional on a developer's machine, and required in CI. */
-export function findFirefox(): string | undefined {
+export function findFirefox(): string {
   const path = lookForFirefox()
-  if (!path && env.CI === 'true') throw new Error('CI needs Firefox. Run `npm run browsers`, or set FIREFOX_PATH.')
+  if (!path) throw new Error('No Firefox was found. Install it, or set FIREFOX_PATH.')
   return path
 }
 
@@ -70,16 +69,13 @@ function run(program: string, ...args: string[]) {
 }
 
 function installMissing() {
-  const missing = []
-  if (!lookForChromium()) missing.push('chromium')
-  if (!lookForFirefox() && env.CI === 'true') missing.push('firefox-esr')
-
+  if (lookForChromium()) return
   // Ubuntu's packages of these are only pointers to snaps, which do not start in a container.
   const hasPackages = existsSync('/etc/dpkg/origins/debian') && !existsSync('/etc/dpkg/origins/ubuntu')
-  if (missing.length > 0 && hasPackages && isRoot()) {
+  if (hasPackages && isRoot()) {
     run('apt-get', 'update')
-    run('apt-get', 'install', '--yes', '--no-install-recommends', ...missing)
-  } else if (missing.includes('chromium')) {
+    run('apt-get', 'install', '--yes', '--no-install-recommends', 'chromium')
+  } else {
     const playwright = join(import.meta.dirname, '../../node_modules/playwright-core/cli.js')
     run(process.execPath, playwright, 'install', 'chromium', '--no-shell', ...(isRoot() ? ['--with-deps'] : []))
   }
@@ -87,5 +83,5 @@ function installMissing() {
 
 if (import.meta.main) {
   installMissing()
-  console.log(`Chromium: ${findChromium()}\nFirefox: ${findFirefox() ?? 'not found, so tests run in Chromium only'}`)
+  console.log(`Chromium: ${findChromium()}`)
 }

@@ -8,12 +8,14 @@ import { isObject, nodesOf } from '../tools/schemas.ts'
 import { choicesOf, offerAsText, wantsNumber } from './numeric-arguments.ts'
 import { replacePersonalData } from './personal-data.ts'
 
-const label = '(?:email|bank|card|phone|number)-[a-p]{6}'
+/** No digits, which a later pass could take for a number, and no vowels, so that "email-change" is never a label. */
+const letters = 'bcdfghjkmnpqrstv'
+const label = `(?:email|bank|card|phone|number)-[${letters}]{6}`
 /** A model may leave out the brackets, or start with a capital. */
 const placeholder = new RegExp(String.raw`\[(${label})\]|${label}`, 'gi')
 
 /**
- * Swaps personal data for placeholders such as `[email-kdcapf]`, and back. A value always gets the same one for a
+ * Swaps personal data for placeholders such as `[email-kdcbpf]`, and back. A value always gets the same one for a
  * visitor, so nothing has to be stored: whatever the model can repeat was in the request that this mask hid.
  */
 export class Mask {
@@ -68,7 +70,7 @@ export class Mask {
     const note = step.note && this.hide(step.note)
     // The provider's own parts may be signed, so they go whole or not at all. Their ids and signatures are no one's data.
     const words = wordsOf(step)
-    const isClean = this.hide(words) === words && !hasPlaceholder(this.show(words), step)
+    const isClean = this.hide(words) === words && !hasPlaceholder(this.show(words))
     return { ...step, entries, note, output: isClean ? step.output : null }
   }
 
@@ -87,8 +89,7 @@ export class Mask {
 
   #labelFor(value: string, kind: string) {
     const digest = createHmac('sha256', this.#salt).update(value).digest()
-    // In letters, which no later pass could take for a number.
-    const label = `${kind}-${String.fromCharCode(...digest.subarray(0, 6).map((byte) => 97 + (byte % 16)))}`
+    const label = `${kind}-${Array.from(digest.subarray(0, 6), (byte) => letters[byte % letters.length]).join('')}`
     this.#values.set(label, value)
     return label
   }
@@ -109,7 +110,7 @@ export class Mask {
 
 /** For a chat that is no longer masked, where nothing would swap back a placeholder that the model repeats. */
 export const withoutPlaceholders = (step: Step): Step =>
-  hasPlaceholder(step.output ?? '', step) ? { ...step, output: null } : step
+  hasPlaceholder(step.output ?? '') ? { ...step, output: null } : step
 
 /** A long result is cut before it is stored, perhaps within a value, whose first half no shape would fit. */
 const withoutCutWord = (result: string) =>
@@ -117,13 +118,7 @@ const withoutCutWord = (result: string) =>
     ? result.replace(/(?:(?:[\d ().,\t+-]|\\t){1,40}|[^\s"]{1,100})(?=… \[cut: )/g, '')
     : result
 
-/** One without brackets that the visitor saw as it is, such as "email-domain", was only a word. */
-function hasPlaceholder(text: string, { entries }: Step) {
-  const found = [...text.matchAll(placeholder)]
-  if (found.length === 0) return false
-  const seen = new Set(JSON.stringify(entries).match(new RegExp(label, 'gi')))
-  return found.some(([written, inner]) => inner || !seen.has(written))
-}
+const hasPlaceholder = (text: string) => text.search(placeholder) >= 0
 
 /** What the model wrote and thought. Its calls are taken from the entries. */
 const wordsOf = ({ output }: Step) =>

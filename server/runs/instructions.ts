@@ -13,7 +13,7 @@ const withTools =
   'If you lack a required argument, ask for it. Say that something was done only if its result says so.'
 
 const masking =
-  'Personal data is replaced by placeholders such as [email-abcdef]. Use one exactly as you would use its value, ' +
+  'Personal data is replaced by placeholders such as [email-bcdfgh]. Use one exactly as you would use its value, ' +
   'in replies and in arguments: it is swapped back.'
 
 const modeNotes = {

@@ -72,19 +72,9 @@ test("an argument's name tells a time from a phone's number", () => {
   assert.match(phone, /^\[number-/)
 })
 
-test('no long text stalls masking', () => {
-  for (const piece of ['山', '山@', '山@山.', 'a', 'a.', '4111,', '1 ', '12 ', '1.', '\\']) {
-    const before = process.cpuUsage()
-    new Mask('salt').hide(`@ ${piece.repeat(200_000 / piece.length)}`)
-    assert.ok(process.cpuUsage(before).user < 2e6, piece)
-  }
-})
-
-test('no reply that repeats a word like a placeholder stalls an unmasked chat', () => {
-  const text = 'email-domain '.repeat(20_000)
-  const step = { output: JSON.stringify([{ type: 'text', text }]), entries: [{ kind: 'reply', text }] }
-  const before = process.cpuUsage()
-  assert.equal(withoutPlaceholders(step), step)
-  const { user, system } = process.cpuUsage(before)
-  assert.ok(user + system < 5e5, `${user + system} µs`)
+test("a word in the model's reasoning is no placeholder, and costs an unmasked chat none of its signed parts", () => {
+  const thinking = (text) => ({ output: JSON.stringify([{ type: 'reasoning', text }]), entries: [] })
+  const ordinary = thinking('The email-change form, or a card-holder')
+  assert.equal(withoutPlaceholders(ordinary), ordinary)
+  assert.equal(withoutPlaceholders(thinking(new Mask('salt').hide('ann@example.com').slice(1, -1))).output, null)
 })

@@ -35,7 +35,7 @@ const ordinary =
   'Order 1042 of 2027-03-02T14:30:00+01:00 (02.03.2027) costs 12999.95, in 2026-2027, at 52.370216 north. ' +
   'Open 09.00-17.00 from 2027/03/02, for 10000 - 25000: 2 12.50 25.00, 1234.56789, react@18.2.0, ' +
   '550e8400-e29b-41d4-a716-446655440000 and 507191810c19729de8601234.'
-const placeholders = /\[(?:email|phone|card|bank|number)-[a-p]{6}\]/g
+const placeholders = /\[(?:email|phone|card|bank|number)-[a-z]{6}\]/g
 
 async function masked(t, personalData = 'pass', settings = {}) {
   const api = await startShopApi(t)
@@ -179,7 +179,7 @@ test('a placeholder without its brackets is swapped back too, however the reply 
 
   await tab.do('choose', { masks: false })
   await tab.say('Again')
-  assert.doesNotMatch(provider.last().text, /email-(?!domain)[a-p]{6}/i)
+  assert.doesNotMatch(provider.last().text, /email-(?!domain)[a-z]{6}/i)
 })
 
 test('once masking is switched off, the model has no placeholder left to repeat', async (t) => {

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { Mask } from '../../../server/privacy/mask.ts'
 import { slices } from '../../../server/store/slices.ts'
 import { openStore } from '../../../server/store/store.ts'
 import { until } from '../../support/wait.ts'
@@ -75,11 +76,23 @@ async function timers(count) {
   })
 }
 
+/** Each shape is almost a match at every place, which is what makes a careless pattern slow. */
+function masking(length) {
+  const costs = ['山', '山@', '山@山.', 'a', 'a.', '4111,', '1 ', '12 ', '1.', '\\'].map((piece) => {
+    const began = performance.now()
+    new Mask('salt').hide(`@ ${piece.repeat(length / piece.length)}`)
+    return performance.now() - began
+  })
+  assert.ok(Math.max(...costs) < length / 100, `Masking took ${ms(costs, 1)}`)
+  return `${ms(costs, 1)} for the worst of ten shapes`
+}
+
 const measures = [
   ['idle chats', idle, 5_000],
   ['replies streaming', streaming, 200],
   ['messages in one burst', burst, 200],
   ['timers pending', timers, 100_000],
+  ['characters masked', masking, 200_000],
 ]
 
 for (const [name, measure, size] of measures.filter(([name]) => name.includes(process.argv[2] ?? ''))) {

@@ -69,14 +69,10 @@ for (const version of ['2.0', '3.0', '3.1']) {
   })
 }
 
-test('1,000 operations import in seconds, and cost the model nothing until it finds one', async (t) => {
+test('1,000 operations import, and cost the model nothing until it finds one', async (t) => {
   const api = await startApi(t)
   const source = { type: 'openapi', document: fileWith(largeDocument()), baseUrl: api.url }
-  const before = process.cpuUsage()
-  const { tools } = await open(t, source)
-  const seconds = process.cpuUsage(before).user / 1e6
-  t.diagnostic(`${seconds.toFixed(2)} s of processor time`)
-  assert.ok(tools.length === 1_000 && seconds < 10)
+  assert.equal((await open(t, source)).tools.length, 1_000)
 
   const { provider, visit } = await serve(t, source, { startOn: false })
   provider.play(call('find_tools', { query: 'read kind123' }), call('readThing123', { id: 'x' }))

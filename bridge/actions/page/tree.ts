@@ -75,7 +75,8 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
   for (let label = element.closest('label'); label; label = label.parentElement?.closest('label') ?? null)
     labels.add(label)
   if (element.id) {
-    for (const label of rootOf(element).querySelectorAll('label')) if (label.htmlFor === element.id) labels.add(label)
+    const tied = `label[for="${CSS.escape(element.id)}"]`
+    for (const label of rootOf(element).querySelectorAll<HTMLLabelElement>(tied)) labels.add(label)
   }
   return [...labels].filter((label) => label.control === element)
 }

@@ -5,21 +5,20 @@ import { limits } from '../../protocol/limits.ts'
 import { Refusal } from '../commands/refusal.ts'
 
 export function limitTo(maxSize: number): MiddlewareHandler {
-  const limit = bodyLimit({
-    maxSize,
-    onError() {
-      throw new Refusal('too-large', `This request can be ${maxSize} bytes at most.`)
-    },
-  })
+  function refuse(): never {
+    throw new Refusal('too-large', `This request can be ${maxSize} bytes at most.`)
+  }
+  const countingLimit = bodyLimit({ maxSize, onError: refuse })
   return (context, next) => {
     const { req } = context
-    // The limit copies a request whose body has no stated length, and Node cannot copy the server's stand-in for one.
-    if (!req.header('Content-Length')) {
-      const { url, method, headers, body, signal } = req.raw
-      const init = { method, headers, body, signal, duplex: 'half' }
-      req.raw = new Request(url, init)
-    }
-    return limit(context, next)
+    // Node holds a body to its stated length. Hono's limit would make a web stream of it, only to see that it is there.
+    const length = req.header('Content-Length')
+    if (length) return Number(length) > maxSize ? refuse() : next()
+    // The limit copies the request, and Node cannot copy the server's stand-in for one.
+    const { url, method, headers, body, signal } = req.raw
+    const init = { method, headers, body, signal, duplex: 'half' }
+    req.raw = new Request(url, init)
+    return countingLimit(context, next)
   }
 }
 

@@ -1,8 +1,9 @@
+import { ReadableStream } from 'node:stream/web'
 import { wrapLanguageModel } from 'ai'
 import type { Model } from './model.ts'
 
-type Part =
-  Awaited<ReturnType<Model['language']['doStream']>>['stream'] extends ReadableStream<infer Each> ? Each : never
+type Parts = Awaited<ReturnType<Model['language']['doStream']>>['stream']
+type Part = Parts extends AsyncIterable<infer Each> ? Each : never
 
 /**
  * The same model, whose text goes to `onText` as it comes and on to the SDK in one piece.
@@ -14,22 +15,23 @@ export function withShortcut(model: Model['language'], onText: (text: string) =>
     middleware: {
       async wrapStream({ doStream }) {
         const { stream, ...rest } = await doStream()
-        let held: Extract<Part, { type: 'text-delta' }> | undefined
-        const gathering = new TransformStream<Part, Part>({
-          transform(part, onward) {
-            if (part.type === 'text-delta') onText(part.delta)
-            if (part.type === 'text-delta' && part.id === held?.id && !part.providerMetadata) {
-              held.delta += part.delta
-              return
-            }
-            if (held) onward.enqueue(held)
-            held = part.type === 'text-delta' ? { ...part } : undefined
-            if (!held) onward.enqueue(part)
-          },
-          flush: (onward) => held && onward.enqueue(held),
-        })
-        return { ...rest, stream: stream.pipeThrough(gathering) }
+        return { ...rest, stream: ReadableStream.from(gathered(stream, onText)) as Parts }
       },
     },
   })
+}
+
+async function* gathered(parts: Parts, onText: (text: string) => void) {
+  let held: Extract<Part, { type: 'text-delta' }> | undefined
+  for await (const part of parts) {
+    if (part.type === 'text-delta') onText(part.delta)
+    if (part.type === 'text-delta' && part.id === held?.id && !part.providerMetadata) {
+      held.delta += part.delta
+      continue
+    }
+    if (held) yield held
+    held = part.type === 'text-delta' ? { ...part } : undefined
+    if (!held) yield part
+  }
+  if (held) yield held
 }

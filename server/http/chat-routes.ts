@@ -16,6 +16,7 @@ import { spend } from '../store/counters.ts'
 import { type Group, Toolbox } from '../tools/toolbox.ts'
 import { callerOf, nodeOf, noSuchChat, ownChat } from './access.ts'
 import { bodyOf, limitBody, queryOf } from './input.ts'
+import { measuredJson } from './output.ts'
 import type { Services } from './services.ts'
 
 const position = z.coerce
@@ -55,7 +56,7 @@ export function chatRoutes(services: Services) {
       )
       if (!id) throw noSuchChat()
       await chats.change(id, (chat) => enforce(chat, portalFor(chat.state, portal)))
-      return context.json(await readSnapshot(db, id))
+      return measuredJson(context, await readSnapshot(db, id))
     })
     .post('/:chat/commands', limitBody, async (context) => {
       const { portal, chat, address, credentials } = await ownChat(context, services)
@@ -77,7 +78,7 @@ export function chatRoutes(services: Services) {
     })
     .get('/:chat/entries', compress(), async (context) => {
       const { chat } = await ownChat(context, services)
-      return context.json(await readOlder(db, chat, queryOf(context, paging).before))
+      return measuredJson(context, await readOlder(db, chat, queryOf(context, paging).before))
     })
     .get('/:chat/tools', compress(), async (context) => {
       const { portal, chat, credentials } = await ownChat(context, services)
@@ -86,7 +87,7 @@ export function chatRoutes(services: Services) {
       const toolbox = new Toolbox(portalFor(state, portal).agent, portal.config, state.settings, page, {
         signedIn: Boolean(credentials.claims),
       })
-      return context.json(toolbox.groups.filter(({ tools }) => !tools[0]?.isAlwaysOn).map(shown))
+      return measuredJson(context, toolbox.groups.filter(({ tools }) => !tools[0]?.isAlwaysOn).map(shown))
     })
 }
 

@@ -225,3 +225,21 @@ test('a body that comes in chunks, as some proxies send it, is taken up to the s
   assert.equal((await (await open(0)).json()).id, chat.id)
   assert.equal((await open(2_100_000)).status, 413)
 })
+
+test('a long chat is sent compressed and whole, and a short one as it is', async (t) => {
+  const { provider, visit } = await startPagehand(t)
+  const tab = await visit()
+  async function open() {
+    const response = await tab.request('', {})
+    return [response.headers.get('content-encoding'), (await response.json()).entries.at(-1)?.text]
+  }
+  assert.deepEqual(await open(), [null, undefined])
+  for (const [reply, encoding] of [
+    ['好的', null],
+    ['好的'.repeat(1_000), 'gzip'],
+  ]) {
+    provider.play(reply)
+    await tab.say('你好')
+    assert.deepEqual(await open(), [encoding, reply])
+  }
+})

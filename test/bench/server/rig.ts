@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { Agent, request } from 'node:http'
 import { json } from 'node:stream/consumers'
+import { createGunzip } from 'node:zlib'
 import { folderWith, startCli } from '../../support/cli.ts'
 import { databaseEnv } from '../../support/database.ts'
 import { listen } from '../../support/loopback.ts'
@@ -43,13 +44,15 @@ export async function withServer({ deltas = 0, onRequest = (_body) => {} }, meas
 async function connect(url, agent) {
   const [token, tab] = [randomUUID(), randomUUID()]
   async function ask(path, body = undefined) {
-    const options = { agent, method: body ? 'POST' : 'GET', headers: { authorization: `Bearer ${token}` } }
+    const headers = { authorization: `Bearer ${token}`, 'accept-encoding': 'gzip' }
+    const options = { agent, method: body ? 'POST' : 'GET', headers }
     const [response] = await once(
       request(`${url}/api/portals/shop/chats${path}`, options).end(JSON.stringify(body)),
       'response',
     )
-    if (response.statusCode !== 200) throw new Error(JSON.stringify(await json(response)))
-    return response
+    const content = response.headers['content-encoding'] ? response.pipe(createGunzip()) : response
+    if (response.statusCode !== 200) throw new Error(JSON.stringify(await json(content)))
+    return content
   }
   const { id } = await json(await ask('', {}))
   const command = async (fields) => json(await ask(`/${id}/commands`, { id: randomUUID(), tab, ...fields }))

@@ -35,7 +35,7 @@ export const extremes = [
   stream('24 kB of Chinese', replies.chinese(24_000)),
   stream('8 kB on a CPU slowed four times', replies.mixed(8_000), 1000, { slowdown: 4 }),
   chat(10_000),
-].map((row) => ({ ...row, rounds: 1 }))
+]
 
 /** What keeps a low cost from being bought by showing less, or later. Each holds for Pagehand in every row that has it. */
 export const conditions = [

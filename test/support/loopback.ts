@@ -12,10 +12,21 @@ export async function listen(t, handle) {
   return `http://127.0.0.1:${server.address().port}`
 }
 
+let portsTried = 0
+
+/**
+ * A port for a server that starts later, or again. One that the system chose could meanwhile go to any other socket,
+ * so each process has a hundred of its own, below the system's range.
+ */
 export async function freePort() {
+  const port = 11_000 + (process.pid % 200) * 100 + (portsTried++ % 100)
   const server = createServer()
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  const { port } = server.address()
+  try {
+    await once(server.listen(port, '127.0.0.1'), 'listening')
+  } catch (error) {
+    if (error.code === 'EADDRINUSE') return freePort()
+    throw error
+  }
   await once(server.close(), 'close')
   return port
 }
